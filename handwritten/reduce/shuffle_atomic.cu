@@ -14,6 +14,7 @@ __global__ void reduce(Terms<op, T> terms, T* out) {
 struct ShuffleAtomic : ReduceInOneLaunch {
   static constexpr const char* name = "handwritten/shuffle_atomic";
   static constexpr const char* idea = "An atomic add for each block replaces the second pass";
+  static constexpr Arithmetic arithmetic = Arithmetic::flushes_subnormals;
   static constexpr int ladder_step = 9;
   static constexpr Determinism determinism = Determinism::none;
 

@@ -28,7 +28,8 @@ constexpr auto names_of(Data /*tag*/) {
 }
 constexpr auto names_of(Processor /*tag*/) { return std::array{"gpu", "cpu"}; }
 constexpr auto names_of(Role /*tag*/) { return std::array{"solver", "ceiling", "ceiling", "candidate"}; }
-constexpr auto names_of(Determinism /*tag*/) { return std::array{"none", "run_to_run", "gpu_to_gpu"}; }
+constexpr auto names_of(Determinism /*tag*/) { return std::array{"none", "run_to_run", "gpu_to_gpu", "any_order"}; }
+constexpr auto names_of(Arithmetic /*tag*/) { return std::array{"ieee", "flushes_subnormals", "exact"}; }
 
 template <class Enum>
 constexpr const char* name_of(Enum value) {

@@ -68,6 +68,7 @@ Json declarations(const Implementation& implementation) {
           {"items", as_json(implementation.items)},
           {"blocks_per_sm", as_json(implementation.blocks_per_sm)},
           {"determinism", name_of(implementation.determinism)},
+          {"arithmetic", name_of(implementation.arithmetic)},
           {"destroys_input", implementation.destroys_input},
           {"synchronises", synchronising_ops(implementation)},
           {"ladder_step", implementation.ladder_step != 0 ? Json(implementation.ladder_step) : Json()}};

@@ -70,15 +70,19 @@ struct Call : Shape {
 template <class... T>
 struct TypeList {};
 using MainTypes = TypeList<std::int32_t, std::int64_t, float, double>;
+using FloatTypes = TypeList<float, double>;
 using AllTypes = TypeList<std::int32_t, std::int64_t, float, double, std::uint8_t, __half, __nv_bfloat16>;
 
 /// What an implementation declares, unless it says otherwise.
 struct Defaults {
   static constexpr const char* idea = "";
   using Types = MainTypes;  // min and max take only the main ones among these
+  /// For an implementation that lacks some pairs of its operations and types.
+  static constexpr bool takes(Op /*op*/, Type /*type*/) { return true; }
   static constexpr Processor processor = Processor::gpu;
   static constexpr Role role = Role::solver;
   static constexpr Determinism determinism = Determinism::none;
+  static constexpr Arithmetic arithmetic = Arithmetic::ieee;
   static constexpr Setting block{};
   static constexpr Setting items{};
   static constexpr Setting blocks_per_sm{};
@@ -122,6 +126,7 @@ struct Implementation {
   Ops synchronises;
   int ladder_step;
   Entry entries[op_count][type_count];
+  Arithmetic arithmetic = Arithmetic::ieee;
 
   [[nodiscard]] const Entry& entry(Op op, Type type) const {
     return entries[static_cast<int>(op)][static_cast<int>(type)];
@@ -148,7 +153,7 @@ Call<T> restore(const ErasedCall& call) {
 template <class Impl, Op op, class Declared>
 void add_entry(Implementation& implementation) {
   using T = Operand<op, Declared>;
-  if constexpr (Impl::ops.contains(op) && is_defined(op, type_of<Declared>())) {
+  if constexpr (Impl::ops.contains(op) && is_defined(op, type_of<Declared>()) && Impl::takes(op, type_of<Declared>())) {
     implementation.entries[static_cast<int>(op)][static_cast<int>(type_of<Declared>())] = {
         [](const Shape& shape) { return Impl::template plan<op, T>(shape); },
         [](const ErasedCall& call) { return Impl::template prepare<op, T>(restore<T>(call)); },
@@ -169,6 +174,7 @@ Implementation describe() {
   Implementation implementation{Impl::name,           Impl::idea,         Impl::processor,   Impl::role,
                                 Impl::determinism,    Impl::block,        Impl::items,       Impl::blocks_per_sm,
                                 Impl::destroys_input, Impl::synchronises, Impl::ladder_step, {}};
+  implementation.arithmetic = Impl::arithmetic;
   erasure::add_entries<Impl>(implementation, typename Impl::Types{});
   return implementation;
 }

@@ -67,8 +67,19 @@ enum class Role : std::uint8_t {
   candidate,     // a solver that only `sumscan tune` and its exact name select
 };
 
-/// What a float result's bits are claimed to be independent of.
-enum class Determinism : std::uint8_t { none, run_to_run, gpu_to_gpu };
+/// What a float result's bits are claimed to be independent of. Each claim includes those before it.
+enum class Determinism : std::uint8_t {
+  none,
+  run_to_run,
+  gpu_to_gpu,  // with the same settings
+  any_order,   // so with any settings
+};
+
+enum class Arithmetic : std::uint8_t {
+  ieee,                // every addition rounds to nearest
+  flushes_subnormals,  // the same, but subnormals may count as zero, as in atomicAdd on floats
+  exact,               // a sum or dot is rounded once, and must match the exact reference bit for bit
+};
 
 __host__ __device__ constexpr std::size_t divide_up(std::size_t n, std::size_t d) { return (n + d - 1) / d; }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "check/checks.hpp"
+#include "check/repeats.hpp"
 #include "errors.hpp"
 #include "gpu.hpp"
 #include "timing/host_clock.hpp"
@@ -67,6 +68,8 @@ void Measurer::attempt(Row& row, const std::function<void()>& step) {
   } catch (const WrongResult& wrong) {
     settle(row, Status::wrong, wrong.what());
     row.judgement.error = wrong.error;
+  } catch (const OutOfRange& limit) {
+    settle(row, Status::skipped, limit.what());
   } catch (const OutOfMemory& shortage) {
     settle(row, Status::skipped, shortage.what());
   } catch (const std::exception& failure) {
@@ -91,6 +94,7 @@ void Measurer::measure_together(const std::vector<Row*>& rows, const std::vector
       rig->reserve(job);
       row->error_bound = error_bound(job);
       row->judgement = check_before_timing(*rig, job);
+      if (subject.runs > 0) check_over_runs(*rig, job, *row);
       if (subject.problem.timing == Timing::device && !sampling_.verify_only)
         row->resources = inspect_resources(*rig, job);
       const bool only_chooses = std::ranges::any_of(
@@ -100,6 +104,7 @@ void Measurer::measure_together(const std::vector<Row*>& rows, const std::vector
   }
   if (!rig) return;
 
+  for (Row* row : rows) attempt(*row, [&] { check_over_settings(*row, rows); });
   take_samples(*rig, contestants);
   for (const Contestant& contestant : contestants) {
     attempt(*contestant.row, [&] { check_after_timing(*rig, contestant.job, contestant.row->judgement); });
@@ -138,6 +143,8 @@ void Measurer::take_samples(const Rig& rig, std::vector<Contestant>& contestants
       const double affordable = sampling_.budget_seconds / std::min(cost(), cost());
       contestant.most_samples =
           static_cast<int>(std::min<double>(sampling_.samples, std::max<double>(first_burst, affordable)));
+      if (contestant.job.subject.runs > 0)
+        contestant.most_samples = std::min(contestant.most_samples, contestant.job.subject.runs);
     });
   }
 

@@ -41,7 +41,7 @@ Rig::Rig(const Problem& problem, Processor processor, const InputSource& source)
   host_result_ = Buffer(Space::host, result_size(problem.type));
   workspace_ = Buffer(space, 0);
   Operands operands{{}, output_.data()};
-  Pattern pattern{problem.data, source.seed, problem.op, problem.n};
+  Pattern pattern{problem.data, source.seed, problem.op, problem.n, {}, problem.condition_exponent};
   for (int operand = 0; operand < (problem.op == Op::dot ? 2 : 1); ++operand) {
     const Buffer& input = inputs_.emplace_back(space, problem.input_bytes(), problem.offset * input_size(problem.type));
     input.poison_all(input.size());

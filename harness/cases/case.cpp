@@ -4,6 +4,10 @@
 
 namespace sumscan::bench {
 
+std::string Problem::data_name() const {
+  return data == Data::cancelling ? fmt::format("{}:1e{}", name_of(data), condition_exponent) : name_of(data);
+}
+
 std::string Case::name() const {
   std::string text =
       fmt::format("{}/{}/{}/n:{}", implementation->name, name_of(problem.op), name_of(problem.type), problem.n);
@@ -15,10 +19,13 @@ std::string Case::name() const {
     if (settings.blocks_per_sm != 0) text += fmt::format("/blocks_per_sm:{}", settings.blocks_per_sm);
   }
   if (problem.offset != 0) text += fmt::format("/offset:{}", problem.offset);
-  return fmt::format("{}/{}/{}/{}", text, name_of(problem.data), name_of(problem.cache), name_of(problem.timing));
+  return fmt::format("{}/{}/{}/{}", text, problem.data_name(), name_of(problem.cache), name_of(problem.timing));
 }
 
 std::string Case::objection() const {
+  if (problem.data >= Data::wide && problem.data <= Data::overflow &&
+      (is_integer(problem.type) || is_narrow(problem.type)))
+    return fmt::format("{} data is for f32 and f64 only", name_of(problem.data));
   if (problem.timing == Timing::device) {
     if (implementation->processor == Processor::cpu) return "runs on the CPU, so it has no device time";
     if (implementation->synchronises.contains(problem.op)) return "synchronises, so it has no device time";

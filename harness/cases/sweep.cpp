@@ -17,6 +17,7 @@ namespace sumscan::bench {
 namespace {
 
 constexpr std::size_t max_size = std::size_t{1} << 40U;
+constexpr int max_condition_exponent = 30;
 constexpr std::size_t max_cases = 1'000'000;
 
 Values one_of(const char* what, const std::string& text, std::span<const char* const> names) {
@@ -30,6 +31,19 @@ Values numbers(const char* what, const std::string& text, std::size_t least, std
   Values values;
   for (const std::size_t value : parse_numbers(what, text, least, most)) values.push_back(std::to_string(value));
   return values;
+}
+
+/// Cancelling data carries its condition number, as in cancelling:1e10.
+Values kinds_of_data(const std::string& text) {
+  const auto names = names_of(Data{});
+  if (!text.starts_with(name_of(Data::cancelling)))
+    return one_of("data", text, std::span(names).first(static_cast<std::size_t>(Data::file)));
+  for (int exponent = 0; exponent <= max_condition_exponent; ++exponent) {
+    const std::string name = Problem{.data = Data::cancelling, .condition_exponent = exponent}.data_name();
+    if (text == name) return {name};
+  }
+  throw UsageError(fmt::format("bad data '{}': give a condition number from cancelling:1e0 to cancelling:1e{}", text,
+                               max_condition_exponent));
 }
 
 bool contains(const Values& values, const std::string& value) {
@@ -58,7 +72,8 @@ class Point {
   template <class Enum>
   [[nodiscard]] Enum choice(const std::string& axis) const {
     const auto names = names_of(Enum{});
-    return static_cast<Enum>(std::ranges::find(names, text(axis)) - names.begin());
+    const std::string name = text(axis).substr(0, text(axis).find(':'));
+    return static_cast<Enum>(std::ranges::find(names, name) - names.begin());
   }
 
   [[nodiscard]] int setting(const std::string& axis, const Setting& setting) const {
@@ -78,6 +93,9 @@ Case case_at(const Point& point) {
        point.choice<Timing>("timing"), std::stoul(point.text("offset")), std::stoul(point.text("size"))},
       {point.setting("block", implementation.block), point.setting("items", implementation.items),
        point.setting("blocks_per_sm", implementation.blocks_per_sm)}};
+  if (result.problem.data == Data::cancelling)
+    result.problem.condition_exponent = std::stoi(point.text("data").substr(point.text("data").rfind('e') + 1));
+  if (!point.text("runs").empty()) result.runs = std::stoi(point.text("runs"));
   if (result.problem.timing == Timing::automatic) {
     const bool has_device_time =
         implementation.processor == Processor::gpu && !implementation.synchronises.contains(result.problem.op);
@@ -112,14 +130,15 @@ const std::vector<Axis>& axes() {
       {"blocks_per_sm", "Blocks per multiprocessor", [](Text text) { return numbers("blocks per SM", text, 1, 1024); }},
       {"offset", "Elements by which every pointer is misaligned",
        [](Text text) { return numbers("offset", text, 0, 255); }},
-      {"data", "uniform, normal, harmonic, ones, digits, ramp",
-       [](Text text) {
-         const auto names = names_of(Data{});
-         return one_of("data", text, std::span(names).first(static_cast<std::size_t>(Data::file)));
-       }},
+      {"data",
+       "uniform, normal, harmonic, ones, digits, ramp, sorted, wide, cancelling:1e0 to cancelling:1e30, subnormal, "
+       "infinite, nan, overflow",
+       kinds_of_data},
       {"cache", "cold, dirty, warm", [](Text text) { return one_of("cache mode", text, names_of(Cache{})); }},
       {"timing", "device, call, transfer, or auto: device where there is one, else call",
        [](Text text) { return one_of("timing mode", text, names_of(Timing{})); }},
+      {"runs", "Calls whose outputs are compared bit for bit; also the most samples",
+       [](Text text) { return numbers("runs", text, 2, 100'000); }},
       {"best", "true measures each kernel's fastest settings again",
        [](Text text) { return one_of("value for best", text, std::array{"true", "false"}); }},
   };
@@ -144,6 +163,7 @@ Values spell_out(const std::string& axis, const Values& texts) {
     }
   }
   if (values.empty()) throw UsageError(fmt::format("'{}' has no values", axis));
+  if (axis == "runs" && values.size() > 1) throw UsageError("'runs' takes one value");
   return values;
 }
 
@@ -181,7 +201,7 @@ std::vector<Group> expand(const std::vector<Sweep>& sweeps) {
       add(next);
       const bool has_settings = next.settings != Settings{};
       if (point.text("best") == "true" && has_settings)
-        add({next.implementation, next.problem, usual_settings(*next.implementation), true});
+        add({next.implementation, next.problem, usual_settings(*next.implementation), true, next.runs});
     } while (point.advance());
   }
   if (by_problem.empty()) {

@@ -20,36 +20,51 @@ std::uint32_t workspace_word_sum(const Rig& rig, const Job& job) {
   return std::accumulate(words.begin(), words.end(), 0U);
 }
 
-/// Empty if all is well.
-std::string find_fault(const Rig& rig, const Job& job, const Oracle& oracle, const Judgement& judgement) {
-  const Implementation& implementation = *job.subject.implementation;
+/// Empty if the call touched nothing but its output.
+std::string find_damage(const Rig& rig, const Job& job, const Judgement& judgement) {
   const auto intact = [](const Buffer& buffer) { return buffer.guards_intact(buffer.size()); };
   if (!intact(rig.output())) return "wrote outside the output";
   if (!std::ranges::all_of(rig.inputs(), intact)) return "wrote outside the input";
   if (!rig.workspace().guards_intact(job.plan.workspace_bytes)) return "wrote outside the workspace";
-  if (judgement.first_changed_input != Judgement::nowhere && !implementation.destroys_input) {
+  if (judgement.first_changed_input != Judgement::nowhere && !job.subject.implementation->destroys_input) {
     return fmt::format("changed the input at index {}", judgement.first_changed_input);
-  }
-  if (judgement.first_bad_output != Judgement::nowhere) {
-    return fmt::format("index {}: expected {}, got {}", judgement.first_bad_output, as_text(judgement.expected),
-                       as_text(judgement.actual));
-  }
-  if (implementation.role == Role::read_ceiling && workspace_word_sum(rig, job) != oracle.byte_sum()) {
-    return "did not read every byte once";
   }
   return {};
 }
 
+/// Null if nothing but a fault explains a bad output.
+const char* excuse_for(const Case& subject, const Judgement& judgement, bool on_own_data) {
+  const Arithmetic arithmetic = subject.implementation->arithmetic;
+  if (judgement.may_overflow && arithmetic != Arithmetic::exact) return "overflows on the way";
+  if (on_own_data && subject.problem.data == Data::subnormal && arithmetic == Arithmetic::flushes_subnormals)
+    return "flushes subnormals to zero";
+  return nullptr;
+}
+
 Judgement check(const Rig& rig, const Job& job, const Oracle& oracle, double bound, const char* occasion) {
+  const Implementation& implementation = *job.subject.implementation;
   oracle.write_input();
   rig.call_afresh(job);
-  const Judgement judgement = oracle.judge(job.subject.implementation->role, bound);
-  const std::string fault = find_fault(rig, job, oracle, judgement);
-  if (!fault.empty()) {
+  const Judgement judgement =
+      oracle.judge(implementation.role, {bound, implementation.arithmetic == Arithmetic::exact});
+  const auto wrong = [&](const std::string& fault) {
+    return WrongResult(fmt::format("{} ({})", fault, occasion), judgement.error);
+  };
+
+  if (const std::string damage = find_damage(rig, job, judgement); !damage.empty()) {
     // The next case must not be blamed for this one's stray writes.
     for (const Buffer& input : rig.inputs()) input.poison_all(input.size());
-    throw WrongResult(fmt::format("{} ({})", fault, occasion), judgement.error);
+    throw wrong(damage);
   }
+  if (judgement.first_bad_output != Judgement::nowhere) {
+    const std::string mismatch = fmt::format("index {}: expected {}, got {}", judgement.first_bad_output,
+                                             as_text(judgement.expected), as_text(judgement.actual));
+    if (const char* excuse = excuse_for(job.subject, judgement, &oracle == &rig.given()))
+      throw OutOfRange(fmt::format("{} ({})", excuse, mismatch));
+    throw wrong(mismatch);
+  }
+  if (implementation.role == Role::read_ceiling && workspace_word_sum(rig, job) != oracle.byte_sum())
+    throw wrong("did not read every byte once");
   return judgement;
 }
 
@@ -57,8 +72,8 @@ Judgement check(const Rig& rig, const Job& job, const Oracle& oracle, double bou
 
 double error_bound(const Job& job) {
   const Problem& problem = job.subject.problem;
-  const bool is_integer = problem.type == Type::i32 || problem.type == Type::i64 || problem.type == Type::u8;
-  if (is_integer || is_extremum(problem.op) || job.subject.implementation->role == Role::copy_ceiling) return 0;
+  if (is_integer(problem.type) || is_extremum(problem.op) || job.subject.implementation->role == Role::copy_ceiling)
+    return 0;
   const double roundoff = result_size(problem.type) == 4 ? 0x1p-24 : 0x1p-53;
   const auto n = static_cast<double>(problem.n);
   const double depth = static_cast<double>(job.plan.depth) + 1;  // one more for dot's product

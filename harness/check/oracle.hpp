@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 
@@ -24,8 +25,18 @@ struct Judgement {
   Number actual;
   std::size_t first_changed_input = nowhere;
   double error = 0;  // the worst, relative to the sum of |x|
+  double ulps = 0;   // the worst, in units in the last place of the right answer
   std::uint64_t output_hash = 0;
   Number last_output;
+  bool may_overflow = false;  // every bad output is infinite or NaN, and has too large a sum of |x| behind it
+  std::optional<double> condition_number;  // of a float sum or dot: the sum of |x| over |the sum|
+  std::optional<std::size_t> decreases;    // of a float scan of non-negative data: outputs below the one before
+};
+
+/// How far an output may be off, relative to the sum of |x| behind it.
+struct Tolerance {
+  double bound = 0;
+  bool correctly_rounded = false;  // asks instead for the very bits of the exact sum or dot, rounded once
 };
 
 class Oracle {
@@ -33,8 +44,10 @@ class Oracle {
   virtual ~Oracle() = default;
 
   virtual void write_input() const = 0;
-  /// An output may be off by `bound` times the sum of |x| behind it. A ceiling's is not an answer: see Role.
-  [[nodiscard]] virtual Judgement judge(Role role, double bound) const = 0;
+  /// A ceiling's output is not an answer: see Role.
+  [[nodiscard]] virtual Judgement judge(Role role, Tolerance tolerance) const = 0;
+  /// The judgement's, at a fraction of its cost.
+  [[nodiscard]] virtual std::uint64_t output_hash() const = 0;
   /// Of all input bytes, wrapped.
   [[nodiscard]] virtual std::uint32_t byte_sum() const = 0;
 };

@@ -1,22 +1,11 @@
 // Element i of an input, as a pure function of the seed and i, on either processor.
 #pragma once
 
-#include <cuda_bf16.h>
-#include <cuda_fp16.h>
-
 #include <cmath>
 
-#include "inputs/pattern.hpp"
+#include "inputs/hard_floats.cuh"
 
 namespace sumscan::bench {
-
-/// SplitMix64's output function (Steele, Lea and Flood, 2014).
-__host__ __device__ inline std::uint64_t scramble(std::uint64_t x) {
-  x += 0x9e3779b97f4a7c15U;
-  x = (x ^ x >> 30U) * 0xbf58476d1ce4e5b9U;
-  x = (x ^ x >> 27U) * 0x94d049bb133111ebU;
-  return x ^ x >> 31U;
-}
 
 template <class T>
 __host__ __device__ T from_real(double value) {
@@ -25,13 +14,6 @@ __host__ __device__ T from_real(double value) {
   } else {
     return static_cast<T>(static_cast<Result<T>>(value));
   }
-}
-
-/// In [0, 1), on a grid that T holds exactly, so that nothing rounds up to 1.
-template <class T>
-__host__ __device__ double unit_interval(std::uint64_t bits) {
-  constexpr unsigned digits = sizeof(T) == 8 ? 53 : sizeof(T) == 4 ? 24 : std::is_same_v<T, __half> ? 11 : 8;
-  return static_cast<double>(bits >> (64 - digits)) / static_cast<double>(std::uint64_t{1} << digits);
 }
 
 /// Never zero, so that any one dropped element shows. Floats are ±1 to ±7: with random signs, partial sums stay far
@@ -48,7 +30,7 @@ __host__ __device__ T exact_element(const Pattern& pattern, std::size_t i, std::
 
 template <class T>
 __host__ __device__ T element(const Pattern& pattern, int operand, std::size_t i) {
-  const std::uint64_t bits = scramble(scramble(pattern.seed * 2 + operand) + i);
+  const std::uint64_t bits = random_bits(pattern, operand, i);
   switch (pattern.data) {
     case Data::uniform:
       if constexpr (std::is_integral_v<T>) {
@@ -69,6 +51,17 @@ __host__ __device__ T element(const Pattern& pattern, int operand, std::size_t i
       return from_real<T>(static_cast<std::uint32_t>(bits) % 10);
     case Data::ramp:
       return from_real<T>(static_cast<double>(i + 1));
+    case Data::sorted:  // integers are the index itself
+      return from_real<T>((static_cast<double>(i) + unit_interval<float>(bits)) /
+                          static_cast<double>(std::is_integral_v<T> ? 1 : pattern.n));
+    case Data::wide:
+    case Data::cancelling:
+    case Data::subnormal:
+    case Data::infinite:
+    case Data::nan:
+    case Data::overflow:
+      if constexpr (std::is_floating_point_v<T>) return hard_float<T>(pattern, operand, i);
+      break;
     case Data::file:
       return static_cast<const T*>(pattern.file[operand])[i];
     case Data::exact:

@@ -11,6 +11,7 @@ struct Pattern {
   Op op{};
   std::size_t n = 0;
   const void* file[2] = {};  // for Data::file: each operand, in the memory of the processor that reads it
+  int condition_exponent = 0;
 };
 
 }  // namespace sumscan::bench

@@ -47,8 +47,17 @@ void add_measurements(Json& json, const Row& row) {
                {"samples_ns", row.samples_ns}});
 }
 
+void add_study(Json& json, const Row& row) {
+  const Judgement& judgement = row.judgement;
+  json.update(
+      {{"ulps", rounded(judgement.ulps, 4)}, {"runs", row.subject.runs}, {"distinct_outputs", row.repeats->over_runs}});
+  if (row.repeats->over_settings > 0) json["distinct_over_settings"] = row.repeats->over_settings;
+  if (judgement.condition_number) json["condition_number"] = rounded(*judgement.condition_number, 4);
+  if (judgement.decreases) json["decreases"] = *judgement.decreases;
+}
+
 Json as_json(const Row& row) {
-  const auto& [implementation, problem, settings, best] = row.subject;
+  const auto& [implementation, problem, settings, best, runs] = row.subject;
   Json json{{"name", row.subject.name()},
             {"run_type", "iteration"},
             {"repetition_index", row.repetition},
@@ -63,13 +72,14 @@ Json as_json(const Row& row) {
                          : settings == usual_settings(*implementation) ? "usual"
                                                                        : "swept"},
             {"offset", problem.offset},
-            {"data", name_of(problem.data)},
+            {"data", problem.data_name()},
             {"cache", name_of(problem.cache)},
             {"timing", name_of(problem.timing)},
             {"status", name_of(row.status)}};
   if (row.status != Status::ok) json["reason"] = row.reason;
   // An infinite error becomes null: JSON has no infinity.
   if (row.status == Status::ok || row.status == Status::wrong) json["error"] = rounded(row.judgement.error, 4);
+  if (row.repeats) add_study(json, row);
   if (row.status == Status::ok) add_measurements(json, row);
   return json;
 }

@@ -14,6 +14,12 @@ namespace sumscan::bench {
 enum class Status : std::uint8_t { ok, wrong, skipped, error };
 constexpr auto names_of(Status /*tag*/) { return std::array{"ok", "wrong", "skipped", "error"}; }
 
+/// How many distinct outputs an accuracy study saw.
+struct Repeats {
+  std::size_t over_runs = 0;
+  std::size_t over_settings = 0;  // among first runs; 0 unless several settings ran
+};
+
 struct Row {
   Case subject;
   Status status = Status::ok;
@@ -22,6 +28,7 @@ struct Row {
   double error_bound = 0;
   std::vector<std::int64_t> samples_ns;  // in the order taken
   std::optional<Resources> resources;
+  std::optional<Repeats> repeats;
   int repetition = 0;
 
   [[nodiscard]] bool failed() const { return status == Status::wrong || status == Status::error; }

@@ -21,7 +21,7 @@ std::string label_of(const Case& subject) {
 std::string heading_of(const Case& subject) {
   const Problem& problem = subject.problem;
   return fmt::format("{} {}, n = {}, {} data{}, {} cache, {} timing{}", name_of(problem.op), name_of(problem.type),
-                     problem.n, name_of(problem.data),
+                     problem.n, problem.data_name(),
                      problem.offset != 0 ? fmt::format(", offset {}", problem.offset) : "", name_of(problem.cache),
                      name_of(problem.timing), fits_in_l2(subject) ? " (fits in L2)" : "");
 }

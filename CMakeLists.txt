@@ -14,6 +14,7 @@ string(APPEND CMAKE_CXX_FLAGS " -Wall -Wextra")
 
 find_package(CUDAToolkit 13.0 REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
 find_package(benchmark 1.7.1 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)

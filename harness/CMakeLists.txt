@@ -35,7 +35,8 @@ add_dependencies(sumscan_harness sumscan_commit)
 target_include_directories(sumscan_harness PRIVATE . ${generated})
 target_link_libraries(sumscan_harness
   PUBLIC sumscan_interface
-  PRIVATE sumscan_cccl benchmark::benchmark CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
+  PRIVATE sumscan_cccl benchmark::benchmark CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
+          Threads::Threads ${CMAKE_DL_LIBS})
 # The reference's error-free steps must not be fused.
 set_source_files_properties(check/oracle.cu PROPERTIES
   COMPILE_OPTIONS "--fmad=false;-Xcompiler=-ffp-contract=off,${OpenMP_CXX_FLAGS}")

@@ -1,20 +1,12 @@
 // CUB's device-wide algorithms, with their scratch allocated beforehand and 32-bit offsets wherever those suffice.
-#include <thrust/iterator/zip_iterator.h>
-
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 
+#include "cub_arguments.cuh"
 #include "widened.hpp"
 
 namespace sumscan::bench {
 namespace {
-
-template <class T>
-struct Product {
-  __host__ __device__ Result<T> operator()(const thrust::tuple<T, T>& pair) const {
-    return Multiply<Result<T>>{}(thrust::get<0>(pair), thrust::get<1>(pair));
-  }
-};
 
 template <Op op, class T, class Offset>
 cudaError_t call_cub(const Call<T>& call, Offset n, std::size_t& bytes) {
@@ -43,8 +35,7 @@ cudaError_t call_cub(const Call<T>& call, Offset n, std::size_t& bytes) {
 /// With no workspace, this only sets `bytes`.
 template <Op op, class T>
 cudaError_t call_cub(const Call<T>& call, std::size_t& bytes) {
-  if (call.n <= std::size_t{1} << 31U) return call_cub<op>(call, static_cast<std::uint32_t>(call.n), bytes);
-  return call_cub<op>(call, std::uint64_t{call.n}, bytes);
+  return with_fastest_offset(call.n, [&](auto n) { return call_cub<op>(call, n, bytes); });
 }
 
 struct CubDefault : Defaults {

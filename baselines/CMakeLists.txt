@@ -1,3 +1,10 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cu)
-add_library(sumscan_baselines OBJECT ${sources})
-target_link_libraries(sumscan_baselines PUBLIC sumscan_interface CUDA::cublas OpenMP::OpenMP_CXX PRIVATE sumscan_cccl)
+file(GLOB cccl_sources CONFIGURE_DEPENDS cub_*.cu *thrust*.cpp *thrust*.cu)
+list(REMOVE_ITEM sources ${cccl_sources})
+
+sumscan_add_part(sumscan_baselines ${sources})
+target_link_libraries(sumscan_baselines PRIVATE CUDA::cublas)
+
+# Apart, so that another CCCL rebuilds only these.
+sumscan_add_part(sumscan_cccl_baselines ${cccl_sources})
+target_link_libraries(sumscan_cccl_baselines PRIVATE $<BUILD_INTERFACE:sumscan_cccl> OpenMP::OpenMP_CXX)

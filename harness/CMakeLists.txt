@@ -1,5 +1,5 @@
 add_library(sumscan_interface INTERFACE)
-target_include_directories(sumscan_interface INTERFACE include)
+target_include_directories(sumscan_interface INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(sumscan_interface INTERFACE CUDA::cudart_static)
 
 set(generated ${PROJECT_BINARY_DIR}/generated)
@@ -29,14 +29,21 @@ add_custom_target(sumscan_commit
   COMMENT "Recording the commit"
   VERBATIM)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
-add_library(sumscan_harness STATIC ${sources})
-add_dependencies(sumscan_harness sumscan_commit)
-target_include_directories(sumscan_harness PRIVATE . ${generated})
-target_link_libraries(sumscan_harness
-  PUBLIC sumscan_interface
-  PRIVATE sumscan_cccl benchmark::benchmark CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
-          Threads::Threads ${CMAKE_DL_LIBS})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.cu)
+list(REMOVE_ITEM sources results/provenance.cpp)
+sumscan_add_part(sumscan_harness ${sources})
+# It records CUB's version, and stands apart so that another CCCL rebuilds nothing else here.
+sumscan_add_part(sumscan_provenance results/provenance.cpp)
+target_link_libraries(sumscan_provenance PRIVATE $<BUILD_INTERFACE:sumscan_cccl>)
+
+foreach(part IN ITEMS sumscan_harness sumscan_provenance)
+  add_dependencies(${part} sumscan_commit)
+  target_include_directories(${part} PRIVATE . ${generated})
+  # Users of an installed sumscan do not need the header-only libraries.
+  target_link_libraries(${part} PRIVATE
+    benchmark::benchmark $<BUILD_INTERFACE:CLI11::CLI11> fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+    OpenMP::OpenMP_CXX Threads::Threads ${CMAKE_DL_LIBS})
+endforeach()
 # The reference's error-free steps must not be fused.
 set_source_files_properties(check/oracle.cu PROPERTIES
   COMPILE_OPTIONS "--fmad=false;-Xcompiler=-ffp-contract=off,${OpenMP_CXX_FLAGS}")

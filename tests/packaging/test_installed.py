@@ -1,0 +1,142 @@
+"""The tar package of the build under test, unpacked where it was never meant to go."""
+
+import json
+import re
+import shutil
+import tarfile
+
+import pytest
+from cmake_project import Project, cache_of, execute, output_of, path_with_gpu, require_build_tools, write_project
+from conftest import BUILD, ROOT, read_strictly
+
+
+def pack(generator, folder):
+    require_build_tools()
+    output_of("cpack", "--config", BUILD / "CPackConfig.cmake", "-G", generator, "-B", folder)
+    (package,) = folder.glob("sumscan*")
+    return package
+
+
+def names(program):
+    return {entry["name"] for entry in json.loads(output_of(program, "list", "--json"))}
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("with space ")
+    output_of("tar", "-xf", pack("TGZ", tmp_path_factory.mktemp("tgz")), "-C", folder, "--strip-components=1")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def example(prefix, tmp_path_factory):
+    project = Project(prefix / "share/sumscan/examples", tmp_path_factory.mktemp("example"))
+    header_only = ["-DCMAKE_DISABLE_FIND_PACKAGE_CLI11=ON", "-DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON"]
+    project.configure(f"-DCMAKE_PREFIX_PATH={prefix}", *header_only)
+    project.compile()
+    return project
+
+
+def test_the_example_is_under_60_lines():
+    files = [path for path in (ROOT / "examples").iterdir() if path.is_file()]
+    assert sum(len(path.read_text().splitlines()) for path in files) < 60
+
+
+def test_the_example_lists_its_kernel_beside_all_the_others(example):
+    assert names(example.build / "mine") == names(BUILD / "sumscan") | {"mine/scan"}
+
+
+def test_the_example_runs_a_built_in_suite_and_is_plotted(example, report, tmp_path):
+    out = tmp_path / "out.json"
+    flags = ["--suite", "quick", "--impl", "cpu/sequential,mine/scan", "--op", "inclusive_scan", "--size", "1024,4096"]
+    output_of(example.build / "mine", "run", *flags, "--timing", "call", "--samples", "5", "--out", out)
+    document = read_strictly(out)
+    assert {(row["impl"], row["status"]) for row in document["benchmarks"]} == {
+        ("cpu/sequential", "ok"),
+        ("mine/scan", "ok" if document["context"]["gpu"] else "skipped"),
+    }
+    assert report("plot", out, "--out", tmp_path / "figures").returncode == 0
+    assert list((tmp_path / "figures").glob("*bandwidth*.png"))
+
+
+def test_the_example_scans_correctly(gpu, example, tmp_path):
+    flags = ["--impl", "mine/scan", "--type", "i32,i64,f32,f64", "--size", "0,1,255,256,257,2^16+1,2^24+1"]
+    output_of(example.build / "mine", "verify", *flags, "--out", tmp_path / "out.json")
+    assert {row["status"] for row in read_strictly(tmp_path / "out.json")["benchmarks"]} == {"ok"}
+
+
+def test_with_nothing_chosen_the_kernel_is_built_as_the_baselines_were(example):
+    (command,) = example.commands().values()
+    assert "-O3" in command.split()
+    assert "compute_75" not in command or "75" in cache_of(BUILD)["CMAKE_CUDA_ARCHITECTURES"]
+
+
+def test_a_build_that_would_mislead_is_warned_of(prefix, tmp_path):
+    project = Project(ROOT / "examples", tmp_path / "build")
+    options = [f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_CUDA_ARCHITECTURES=75", "-DCMAKE_BUILD_TYPE=Debug"]
+    output = project.configure(*options, PATH=path_with_gpu(tmp_path, "8.7"))
+    assert "mine is built for GPU architectures '75', not for '87'" in output
+    assert re.search(r"sumscan is built for GPU architectures '[^']+', not for '87'", output)
+    assert "This is a debug build" in output
+    assert "compute_75" in project.commands()[ROOT / "examples/scan.cu"]
+
+
+def test_the_installed_program_runs_without_a_library_path(prefix):
+    assert "cublas/default" in output_of(prefix / "bin/sumscan", "list", LD_LIBRARY_PATH="")
+    cublas_folder = cache_of(BUILD)["CUDA_cublas_LIBRARY"].rsplit("/", 1)[0]
+    assert re.search(rf"R(UN)?PATH.*{re.escape(cublas_folder)}", output_of("readelf", "-d", prefix / "bin/sumscan"))
+
+
+def test_no_path_of_the_build_machine_is_in_the_cmake_files(prefix):
+    files = list(prefix.rglob("*.cmake"))
+    assert files
+    for file in files:
+        assert not re.search(r'[";:\s]/\w+/', file.read_text()), file
+
+
+def test_the_analysis_is_in_the_package(prefix):
+    with tarfile.open(prefix / "share/sumscan/sumscan-report.tar.gz") as archive:
+        packed = set(archive.getnames())
+    sources = [path for path in (ROOT / "analysis/sumscan_report").rglob("*.*") if "__pycache__" not in path.parts]
+    assert packed >= {"analysis/pyproject.toml", *(str(path.relative_to(ROOT)) for path in sources)}
+
+
+def test_an_unknown_component_is_refused(prefix, tmp_path):
+    project = write_project(tmp_path, "find_package(sumscan REQUIRED COMPONENTS kernel)")
+    done = project.try_to_configure(f"-DCMAKE_PREFIX_PATH={prefix}")
+    assert done.returncode != 0
+    assert "the components of this sumscan are: kernels, harness" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "inclusion",
+    [
+        "find_package(sumscan REQUIRED COMPONENTS kernels)",
+        f'set(SUMSCAN_BUILD_HARNESS OFF)\nadd_subdirectory("{ROOT}" sumscan)',
+    ],
+    ids=["installed", "subproject"],
+)
+def test_the_kernel_library_needs_nothing_but_cuda(prefix, tmp_path, inclusion):
+    project = write_project(
+        tmp_path,
+        f"{inclusion}\nadd_executable(user user.cu)\ntarget_link_libraries(user PRIVATE sumscan::kernels)",
+        user="#include <sumscan/sumscan.cuh>\n"
+        "cudaError_t total(sumscan::Workspace& ws, const float* in, float* out) {\n"
+        "  return sumscan::sum(ws, in, out, 8, nullptr);\n"
+        "}\n"
+        "int main() {}\n",
+    )
+    others = ["benchmark", "fmt", "CLI11", "nlohmann_json", "OpenMP", "GTest"]
+    project.configure(f"-DCMAKE_PREFIX_PATH={prefix}", *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in others))
+    project.compile()
+    assert execute(project.build / "user").returncode == 0
+    assert not re.search("benchmark|fmt|omp|cublas", output_of("readelf", "-d", project.build / "user"))
+
+
+@pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="needs Debian's dpkg-dev")
+def test_the_debian_package_names_its_dependencies(tmp_path):
+    package = pack("DEB", tmp_path)
+    depends = {entry.split()[0] for entry in output_of("dpkg-deb", "--field", package, "Depends").split(",")}
+    assert depends >= {"libc6", "libbenchmark-dev", "libfmt-dev"}
+    assert "libcublas" in output_of("dpkg-deb", "--field", package, "Recommends")
+    assert "./usr/bin/sumscan" in output_of("dpkg-deb", "--contents", package)

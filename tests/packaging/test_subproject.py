@@ -1,0 +1,42 @@
+"""sumscan under add_subdirectory. It is only configured, since a second build would take minutes."""
+
+import pytest
+from cmake_project import cache_of, path_with_gpu, write_project
+from conftest import ROOT
+
+INCLUSION = f'add_subdirectory("{ROOT}" sumscan)\n'
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("subproject")
+    targets = """
+        add_executable(mine mine.cu)
+        target_link_libraries(mine PRIVATE sumscan::harness)
+        add_executable(unrelated unrelated.cu)"""
+    project = write_project(folder, INCLUSION + targets, mine="", unrelated="")
+    assert "Warning" not in project.configure(PATH=path_with_gpu(folder, "8.7"))
+    return project
+
+
+def test_the_kernel_and_the_baselines_are_optimised_for_the_local_gpu(project):
+    commands = project.commands()
+    for source in (project.source / "mine.cu", ROOT / "baselines/cub_default.cu"):
+        assert "-O3" in commands[source].split()
+        assert "compute_87" in commands[source]
+
+
+def test_the_rest_of_the_project_is_left_alone(project):
+    cache = cache_of(project.build)
+    assert (cache["CMAKE_BUILD_TYPE"], cache["CMAKE_CUDA_ARCHITECTURES"]) == ("", "75")
+    unrelated = project.commands()[project.source / "unrelated.cu"]
+    assert "compute_75" in unrelated
+    assert "-O3" not in unrelated.split()
+    assert not (project.build / "CPackConfig.cmake").exists()
+    assert not any(ROOT / "tests" in source.parents for source in project.commands())
+
+
+def test_nothing_is_built_unless_it_is_linked(tmp_path):
+    project = write_project(tmp_path, INCLUSION)
+    project.configure()
+    assert "Building" not in project.compile()

@@ -30,6 +30,7 @@ target_include_directories(broken PRIVATE ../harness)
 target_link_libraries(broken PUBLIC sumscan_interface)
 add_executable(sumscan_broken EXCLUDE_FROM_ALL)
 set_target_properties(sumscan_broken PROPERTIES LINKER_LANGUAGE CXX)
-target_link_libraries(sumscan_broken PRIVATE sumscan::harness broken)
+get_property(parts GLOBAL PROPERTY sumscan_parts)
+target_link_libraries(sumscan_broken PRIVATE ${parts} broken)  # in this order: a twin copies its original
 
 add_custom_target(tests DEPENDS sumscan sumscan_broken library_tests portable_tests other_gpus)

@@ -1,1 +1,3 @@
-"""Figures and tables from sumscan result files."""
+"""Figures, tables, comparisons and citations from sumscan result files."""
+
+__version__ = "0.1.0"

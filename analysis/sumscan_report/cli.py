@@ -3,30 +3,89 @@
 import argparse
 import signal
 import sys
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
+from . import __version__, words
+from .citation import citation
+from .comparison import REGRESSIONS, cases, judged
+from .comparison_report import comparison_report, warnings
 from .documents import refreshed
-from .results import InputError, load
-from .tables import all_rows, as_csv, as_markdown
+from .latex import as_latex
+from .merging import merged
+from .output import check_destination, write_whole
+from .results import PROBLEM, Results, load
+from .schema import InputError
+from .selection import add_filters, selected
+from .tables import all_rows, as_csv, as_markdown, readable
+
+_TABLE_FORMATS = {"markdown": lambda table: as_markdown(readable(table)), "csv": as_csv, "latex": as_latex}
+_FIGURE_FORMATS = ["png", "svg", "pdf"]
+
+
+def _narrowed(path: Path, filters: argparse.Namespace) -> Results:
+    """The selected rows, with the peer's and the ceilings' on the same problems."""
+    results = load(path)
+    rows, chosen = results.rows, selected(results.rows, filters)
+    is_reference = (rows["impl"] == results.peer) | (rows["role"] == "ceiling")
+    is_relevant = rows.set_index(PROBLEM).index.isin(chosen.set_index(PROBLEM).index)
+    kept = rows[rows.index.isin(chosen.index) | (is_reference & is_relevant)]
+    return replace(results, rows=kept, context=results.context | {"peer": results.peer})
 
 
 def _plot(arguments: argparse.Namespace) -> int:
-    from .figures import write_figures  # noqa: PLC0415 - matplotlib is slow to load
+    from .figures.files import write_figures  # noqa: PLC0415 - matplotlib is slow to load
 
-    files = [load(path) for path in arguments.files]
-    names = [results.name for results in files]
+    files = [_narrowed(path, arguments) for path in arguments.files]
+    names = [results.path.stem for results in files]
     if len(set(names)) < len(names):
         names = [f"{number}_{name}" for number, name in enumerate(names, start=1)]
     arguments.out.mkdir(parents=True, exist_ok=True)
     for name, results in zip(names, files, strict=True):
-        count = write_figures(results, arguments.out, name)
-        print(f"Drew {count} figures of {name} in {arguments.out}")
+        count, whole = write_figures(results, arguments.out / name, arguments.format or _FIGURE_FORMATS, arguments.all)
+        print(f"Drew {words.counted(count, 'figure')} of {name} in {arguments.out}")
+        if not whole:
+            print("Those are the main ones. Choose others with filters such as --op and --type, or pass --all.")
     return 0
 
 
 def _table(arguments: argparse.Namespace) -> int:
-    table = all_rows([load(path) for path in arguments.files])
-    sys.stdout.write(as_csv(table) if arguments.format == "csv" else as_markdown(table))
+    table = all_rows([load(path) for path in arguments.files], arguments.quoted)
+    sys.stdout.write(_TABLE_FORMATS[arguments.format](selected(table, arguments)))
+    return 0
+
+
+def _cite(arguments: argparse.Namespace) -> int:
+    sys.stdout.write(citation([load(path) for path in arguments.files]))
+    return 0
+
+
+def _html(arguments: argparse.Namespace) -> int:
+    from .page import page  # noqa: PLC0415 - matplotlib is slow to load
+
+    files = [_narrowed(path, arguments) for path in arguments.files]
+    destination = arguments.out / "index.html"
+    check_destination(destination, arguments.files)
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    write_whole(destination, page(files, arguments.all))
+    print(f"Wrote {destination}")
+    return 0
+
+
+def _compare(arguments: argparse.Namespace) -> int:
+    old, new = load(arguments.old), load(arguments.new)
+    rows = judged(cases(old), cases(new))
+    print(comparison_report(old, new, rows), end="", flush=True)
+    for warning in warnings(old, new, rows):
+        print(f"warning: {words.printable(warning)}", file=sys.stderr)
+    return int(rows["verdict"].isin(REGRESSIONS).any())
+
+
+def _merge(arguments: argparse.Namespace) -> int:
+    check_destination(arguments.out, arguments.files)
+    write_whole(arguments.out, merged(arguments.files))
+    print(f"Merged {words.counted(len(arguments.files), 'part')} into {arguments.out}")
     return 0
 
 
@@ -37,23 +96,42 @@ def _docs(arguments: argparse.Namespace) -> int:
         if arguments.check:
             print(f"{document}: its tables differ from the result files", file=sys.stderr)
         else:
-            document.write_text(texts[document], encoding="utf-8")
+            write_whole(document, texts[document])
     return 1 if stale and arguments.check else 0
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="sumscan-report", description="Figures and tables from result files.")
+    parser = argparse.ArgumentParser(prog="sumscan-report", description="Reports from sumscan's result files.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    plot = commands.add_parser("plot", help="draw figures, as PNG, SVG and PDF")
-    plot.add_argument("--out", type=Path, required=True, metavar="DIR")
-    table = commands.add_parser("table", help="print every row")
-    table.add_argument("--format", choices=["markdown", "csv"], default="markdown")
-    docs = commands.add_parser("docs", help="regenerate the marked tables in Markdown files")
+    def command(name: str, action: Callable[[argparse.Namespace], int], purpose: str) -> argparse.ArgumentParser:
+        subparser = commands.add_parser(name, help=purpose, description=purpose)
+        subparser.set_defaults(action=action)
+        return subparser
+
+    plot = command("plot", _plot, "draw figures")
+    plot.add_argument("--format", choices=_FIGURE_FORMATS, action="append", help="may be repeated; default: all three")
+    html = command("html", _html, "write one self-contained page, DIR/index.html")
+    compare = command("compare", _compare, "judge each case of NEW against OLD, and exit 1 on a regression")
+    compare.add_argument("old", type=Path, metavar="OLD")
+    compare.add_argument("new", type=Path, metavar="NEW")
+    table = command("table", _table, "print the rows, with ratios and their intervals")
+    table.add_argument("--format", choices=list(_TABLE_FORMATS), default="markdown")
+    table.add_argument("--quoted", action="store_true", help="one timed row for each implementation and problem")
+    cite = command("cite", _cite, "print BibTeX and a methods paragraph")
+    merge = command("merge", _merge, "join the shards of a sweep")
+    merge.add_argument("--out", type=Path, required=True, metavar="FILE.json")
+    docs = command("docs", _docs, "regenerate the marked tables in Markdown files")
     docs.add_argument("--check", action="store_true", help="change nothing, and exit 1 if a table is out of date")
-    for command, action in ((plot, _plot), (table, _table), (docs, _docs)):
-        command.add_argument("files", nargs="+", type=Path, metavar="FILE")
-        command.set_defaults(action=action)
+
+    for subparser in (plot, html, table, cite, merge, docs):
+        subparser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    for subparser in (plot, html):
+        subparser.add_argument("--out", type=Path, required=True, metavar="DIR")
+        subparser.add_argument("--all", action="store_true", help="draw every figure, however many there are")
+    for subparser in (plot, html, table):
+        add_filters(subparser)
     return parser
 
 
@@ -65,3 +143,5 @@ def main() -> int:
     except (InputError, OSError) as error:
         print(f"sumscan-report: {error}", file=sys.stderr)
         return 2
+    except KeyboardInterrupt:
+        return 130

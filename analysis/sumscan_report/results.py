@@ -1,102 +1,77 @@
-"""Reads a result file."""
+"""A result file as a table of rows."""
 
-import json
+import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
-FORMAT = 1
-STATUSES = ["ok", "skipped", "wrong", "error"]  # from best to worst
-OPS = ["sum", "dot", "inclusive_scan", "exclusive_scan", "min", "max"]
-TYPES = ["f32", "f64", "i32", "i64", "u8", "f16", "bf16"]
+from .bootstrap import spreads
+from .schema import MICROSECONDS, InputError, Json, read_document
 
 # Rows that agree on CONDITIONS may share a figure, and rows that agree on PROBLEM may be compared.
 CONDITIONS = ["timing", "cache", "data", "offset"]
 PROBLEM = [*CONDITIONS, "op", "type", "n"]
 SETTINGS = ["block", "items", "blocks_per_sm"]
 
-_IN_EVERY_ROW = {"name", "impl", "op", "type", "n", "block", "cache", "timing", "status"}
-_IN_OK_ROWS = {"real_time", "time_unit", "bytes_per_second", "samples_ns"}
-_DEFAULTS = {"data": "uniform", "offset": 0, "settings": "usual", "reason": "", "fits_in_l2": False}
-_NUMBERS = [*SETTINGS, "n", "real_time", "bytes_per_second", "error", "registers", "shared_bytes", "occupancy"]
-_MICROSECONDS = {"ns": 1e-3, "us": 1.0, "ms": 1e3, "s": 1e6}
+_DEFAULTS = {"data": "uniform", "offset": 0, "settings": "usual", "reason": "", "fits_in_l2": False, "output_hash": ""}
+_NUMBERS = [*SETTINGS, "error", "launches", "registers", "shared_bytes", "occupancy"]
 
 
-class InputError(Exception):
-    """Bad usage or bad input: exit status 2."""
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Results:
-    name: str
-    context: dict[str, Any]
+    path: Path
+    sha256: str
+    context: Json
     rows: pd.DataFrame
 
     @cached_property
     def timed(self) -> pd.DataFrame:
-        """The rows whose times may be quoted. `verify` takes one rough sample, which may not."""
-        return self.rows[(self.rows["status"] == "ok") & (self.context.get("mode") != "verify")]
+        """The rows whose times may be quoted."""
+        return self.rows[self.rows["time_us"].notna()]
 
     @property
-    def gpu(self) -> dict[str, Any]:
+    def gpu(self) -> Json:
         return self.context.get("gpu") or {}
 
     @property
     def machine(self) -> str:
-        return str(self.gpu.get("name") or self.context.get("cpu") or self.name)
+        return str(self.gpu.get("name") or self.context.get("cpu") or self.path.stem)
 
-    @property
+    @cached_property
     def peer(self) -> str:
-        return str(self.context.get("peer"))
+        """What ratios refer to: the file's peer if it was timed, else the solver that was timed on most problems."""
+        declared = self.context.get("peer") or ""
+        solvers = self.timed[self.timed["role"] != "ceiling"].drop_duplicates(["impl", *PROBLEM])["impl"]
+        return declared if solvers.empty or (solvers == declared).any() else str(solvers.mode().iloc[0])
 
     @property
-    def implementations(self) -> dict[str, dict[str, Any]]:
+    def implementations(self) -> dict[str, Json]:
         return self.context.get("implementations") or {}
 
 
 def load(path: Path) -> Results:
-    try:
-        return _parse(path.stem, json.loads(path.read_bytes()))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
-    except (ValueError, TypeError, AttributeError, RecursionError) as error:
-        raise InputError(f"{path}: damaged, or not JSON: {error}") from error
-
-
-def _parse(name: str, document: object) -> Results:
-    if not isinstance(document, dict) or "sumscan_format" not in document.get("context", {}):
-        raise InputError("not a sumscan result file: it has no context.sumscan_format")
-    context = document["context"]
-    if context["sumscan_format"] != FORMAT:
-        raise InputError(f"has format {context['sumscan_format']!r}; this sumscan-report reads format {FORMAT}")
-    records = document.get("benchmarks")
+    document, content = read_document(path)
+    context, records = document["context"], document["benchmarks"]
     if not records:
-        raise InputError("has no rows")
-    for number, record in enumerate(records, start=1):
-        _check_row(number, record)
+        raise InputError(f"{path}: has no rows")
 
-    rows = pd.DataFrame([_DEFAULTS | record for record in records])
-    for column in _NUMBERS:
-        rows[column] = pd.to_numeric(rows[column]) if column in rows else float("nan")
-    rows["time_us"] = rows["real_time"] * [_MICROSECONDS.get(record.get("time_unit"), 0) for record in records]
-    rows["gb_per_s"] = rows["bytes_per_second"] / 1e9
-    results = Results(name, context, rows)
-    for column in ("family", "role", "processor", "ladder_step"):
+    # `verify` takes one rough sample, which may not be quoted.
+    timed = {i: row for i, row in enumerate(records) if row["status"] == "ok" and context.get("mode") != "verify"}
+    samples = [row.pop("samples_ns") for row in timed.values()]
+    spread, freedom = spreads(samples)
+    measures = {
+        "time_us": [row["real_time"] * MICROSECONDS[row["time_unit"]] for row in timed.values()],
+        "gb_per_s": [row["bytes_per_second"] / 1e9 for row in timed.values()],
+        "samples": list(map(len, samples)),
+        "spread": spread,
+        "freedom": freedom,
+    }
+    rows = pd.DataFrame([_DEFAULTS | row | {"disturbances": " ".join(row.get("disturbances", []))} for row in records])
+    rows[list(measures)] = pd.DataFrame(measures, index=list(timed), dtype=float)
+    rows[_NUMBERS] = rows.reindex(columns=_NUMBERS).astype(float)
+    results = Results(path, hashlib.sha256(content).hexdigest(), context, rows)
+    for column in ("family", "role", "processor", "ladder_step", "determinism"):
         rows[column] = rows["impl"].map({impl: entry.get(column) for impl, entry in results.implementations.items()})
     return results
-
-
-def _check_row(number: int, record: dict[str, Any]) -> None:
-    ok = record.get("status") == "ok"
-    if missing := (_IN_EVERY_ROW | _IN_OK_ROWS if ok else _IN_EVERY_ROW) - record.keys():
-        raise InputError(f"row {number} lacks {', '.join(sorted(missing))}")
-    for key, allowed in (("status", STATUSES), ("op", OPS), ("type", TYPES), ("time_unit", [*_MICROSECONDS, None])):
-        if record.get(key) not in allowed:
-            raise InputError(f"row {number} has an unknown {key}, {record[key]!r}")
-    if ok and not record["real_time"] > 0:
-        raise InputError(f"row {number} has the time {record['real_time']}")

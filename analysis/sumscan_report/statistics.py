@@ -1,24 +1,60 @@
 """Chooses the rows to quote, and relates them to each other."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from .bootstrap import margin
 from .results import PROBLEM, SETTINGS, Results
 
-_RESAMPLES = 2000
+_ESTIMATE = ["time_us", "spread", "freedom"]
+
+
+def averaged(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """One row for each value of `keys`, with the mean time. Repetitions that disagree widen its spread."""
+    groups = rows.assign(variance=rows["spread"] ** 2).groupby(keys)
+    count, time = groups["time_us"].transform("size"), groups["time_us"].transform("mean")
+    within, between = groups["variance"].transform("mean"), groups["time_us"].transform("var") / time**2
+    means = rows.assign(
+        time_us=time,
+        gb_per_s=groups["gb_per_s"].transform("mean"),
+        spread=np.sqrt(np.fmax(within, between) / count),
+        freedom=groups["freedom"].transform("sum").mask(between > within, count - 1),
+    )
+    # The row that stands for the others must be a marked one, if any is.
+    return means.sort_values("disturbances", kind="stable").drop_duplicates(keys, keep="last").sort_index()
+
+
+def ratio(name: str, over: pd.DataFrame, under: pd.DataFrame) -> dict[str, "pd.Series[float]"]:
+    """The columns NAME, NAME_low and NAME_high: the ratios of two tables' times, and their 95% intervals."""
+    value = over["time_us"] / under["time_us"]
+    factor = np.exp(margin((over["spread"], over["freedom"]), (under["spread"], under["freedom"])))
+    return {name: value, f"{name}_low": value / factor, f"{name}_high": value * factor}
+
+
+def _on_same_problem(rows: pd.DataFrame, references: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    return rows[PROBLEM].join(references.set_index(PROBLEM)[columns], on=PROBLEM)
 
 
 def with_ratios(results: Results, rows: pd.DataFrame) -> pd.DataFrame:
     """Adds `vs_peer` and `of_ceiling`: the peer's and the ceiling's time on the same problem, over the row's."""
-    timed = results.timed
-    for column, reference in (("vs_peer", timed["impl"] == results.peer), ("of_ceiling", timed["role"] == "ceiling")):
-        times = timed[reference].groupby(PROBLEM)["time_us"].mean().rename(column)
-        rows = rows.join(times, on=PROBLEM)
-        rows[column] = rows[column] / rows["time_us"]
+    usual = _representatives(results)
+    for name, chosen in (("vs_peer", usual["impl"] == results.peer), ("of_ceiling", usual["role"] == "ceiling")):
+        fastest = usual[chosen].sort_values("time_us").drop_duplicates(PROBLEM)
+        reference = _on_same_problem(rows, fastest, ["name", *_ESTIMATE])
+        rows = rows.assign(**ratio(name, reference, rows))
+        rows.loc[reference["name"] == rows["name"], [f"{name}_low", f"{name}_high"]] = np.nan  # against itself
     return rows
+
+
+@lru_cache(maxsize=1)
+def _representatives(results: Results) -> pd.DataFrame:
+    rows = averaged(results.timed, ["name"]).sort_values(SETTINGS)
+    alike = rows.groupby(["impl", *PROBLEM])
+    rows["off_centre"] = (alike.cumcount() - alike["name"].transform("size") // 2).abs()
+    rows["preference"] = rows["settings"].map({"best": 0, "usual": 1, "swept": 2})
+    return rows.sort_values(["preference", "off_centre"]).drop_duplicates(["impl", *PROBLEM])
 
 
 def quoted(results: Results) -> pd.DataFrame:
@@ -27,39 +63,34 @@ def quoted(results: Results) -> pd.DataFrame:
     That is the winner of a sweep where it was measured again, else the usual settings, else the middle ones of those
     swept. It is never the fastest row of a sweep, whose time is biased low.
     """
-    rows = results.timed.copy()
-    rows[["time_us", "gb_per_s"]] = rows.groupby("name")[["time_us", "gb_per_s"]].transform("mean")
-    rows = rows.drop_duplicates("name").sort_values(SETTINGS)
-    alike = rows.groupby(["impl", *PROBLEM])
-    rows["off_centre"] = (alike.cumcount() - alike["name"].transform("size") // 2).abs()
-    rows["preference"] = rows["settings"].map({"best": 0, "usual": 1, "swept": 2})
-    rows = rows.sort_values(["preference", "off_centre"]).drop_duplicates(["impl", *PROBLEM])
-    return with_ratios(results, rows.sort_values(["impl", "n"]))
+    return with_ratios(results, _representatives(results).sort_values(["impl", "n"]))
+
+
+def libraries(rows: pd.DataFrame, impl: str) -> pd.DataFrame:
+    """The solvers outside the family of `impl`."""
+    return rows[(rows["role"] == "solver") & ~rows["family"].isin(rows[rows["impl"] == impl]["family"])]
 
 
 def against_fastest_library(results: Results, impl: str) -> pd.DataFrame:
-    """The `device` rows of `impl`, each with the fastest row of another family, and `ratio`, its time over ours."""
+    """The `device` rows of `impl`, each with its fastest `rival` of another family, and `ratio`, its time over ours."""
     rows = quoted(results)
     rows = rows[rows["timing"] == "device"]
     ours = rows[rows["impl"] == impl]
-    rivals = rows[(rows["role"] == "solver") & ~rows["family"].isin(ours["family"])]
-    fastest = rivals.sort_values("time_us").drop_duplicates(PROBLEM)
-    paired = ours.merge(fastest[[*PROBLEM, "impl", "time_us", "samples_ns"]], on=PROBLEM, suffixes=("", "_rival"))
-    return paired.assign(ratio=paired["time_us_rival"] / paired["time_us"])
+    fastest = libraries(rows, impl).sort_values("time_us").drop_duplicates(PROBLEM)
+    rivals = _on_same_problem(ours, fastest, ["impl", *_ESTIMATE])
+    return ours.assign(rival=rivals["impl"], **ratio("ratio", rivals, ours)).dropna(subset="ratio")
 
 
 def geometric_mean(values: "pd.Series[float]") -> float:
     return float(np.exp(np.log(values.to_numpy()).mean()))
 
 
-def ratio_interval(numerator: Sequence[float], denominator: Sequence[float]) -> tuple[float, float]:
-    """A 95% bootstrap interval for the ratio of two trimmed means."""
-    random = np.random.default_rng(0)
-
-    def resampled_means(samples: Sequence[float]) -> NDArray[np.float64]:
-        draws = np.sort(random.choice(samples, (_RESAMPLES, len(samples))), axis=1)
-        cut = len(samples) // 10
-        return np.asarray(draws[:, cut : len(samples) - cut].mean(axis=1))
-
-    low, high = np.percentile(resampled_means(numerator) / resampled_means(denominator), [2.5, 97.5])
-    return float(low), float(high)
+def over_sizes(rows: pd.DataFrame, name: str, keys: list[str]) -> pd.DataFrame:
+    """For each value of `keys`: the ratio NAME's geometric `mean`, its 95% interval, its range, and the `sizes`."""
+    rows = rows.assign(marked=rows["disturbances"] != "").dropna(subset=name)
+    logs = rows.assign(log=np.log(rows[name]), square=np.log(rows[f"{name}_high"] / rows[name]) ** 2).groupby(keys)
+    sizes, centre = logs.size(), logs["log"].mean()
+    half = np.sqrt(logs["square"].mean() / sizes)  # each size is measured on its own, so the margins add as squares
+    means = {"mean": np.exp(centre), "low": np.exp(centre - half), "high": np.exp(centre + half)}
+    extent = {"least": logs[name].min(), "most": logs[name].max(), "sizes": sizes}
+    return pd.DataFrame(means | extent | {"disturbed": logs["marked"].any()}).reset_index()

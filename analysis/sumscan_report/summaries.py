@@ -1,12 +1,15 @@
 """The short tables that the docs quote. Each takes result files, and one word that says what to look at."""
 
 from collections.abc import Callable
+from itertools import permutations
 
 import pandas as pd
 
 from . import words
-from .results import OPS, PROBLEM, TYPES, Results
-from .statistics import against_fastest_library, geometric_mean, quoted, ratio_interval
+from .comparison import cases, judged
+from .results import PROBLEM, Results
+from .schema import OPS, TYPES, InputError
+from .statistics import against_fastest_library, geometric_mean, libraries, quoted
 
 _GIBIBYTE = 2**30
 _SIZE_OF_RESULT = {"i64": 8, "f64": 8}  # the others take 4 bytes
@@ -23,6 +26,16 @@ def _standard(rows: pd.DataFrame) -> pd.DataFrame:
 def _by_operation_and_type(rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
     parts = [(op, kind, rows[(rows["op"] == op) & (rows["type"] == kind)]) for op in OPS for kind in TYPES]
     return [(f"{words.operation(op)}, {kind}", part) for op, kind, part in parts if not part.empty]
+
+
+def _by_machine(files: list[Results]) -> dict[str, list[Results]]:
+    return {results.machine: [other for other in files if other.machine == results.machine] for results in files}
+
+
+def _by_size_class(rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+    """Bound by the launch, in between, and bound by the memory."""
+    parts = [part for _, part in rows.groupby((rows["n"] > 2**16).astype(int) + (rows["n"] >= 2**24))]
+    return [(" to ".join(map(words.size, sorted({part["n"].min(), part["n"].max()}))), part) for part in parts]
 
 
 def _spread(ratios: "pd.Series[float]") -> str:
@@ -76,9 +89,9 @@ def losses(files: list[Results], impl: str) -> pd.DataFrame:
         {
             "GPU": results.machine,
             "case": _case(row),
-            "against": row["impl_rival"],
+            "against": row["rival"],
             "ratio": f"{row['ratio']:.3f}",
-            "95% interval": "{:.3f} to {:.3f}".format(*ratio_interval(row["samples_ns_rival"], row["samples_ns"])),
+            "95% interval": f"{row['ratio_low']:.3f} to {row['ratio_high']:.3f}",
         }
         for results in files
         for _, row in against_fastest_library(results, impl).nsmallest(5, "ratio").iterrows()
@@ -150,6 +163,56 @@ def ladder(files: list[Results], op: str) -> pd.DataFrame:
     )
 
 
+def cccl(files: list[Results], impl: str) -> pd.DataFrame:
+    """Each library's time under each CCCL version, and `impl` against the fastest library of any version."""
+    lines = []
+    for machine, versions in _by_machine(files).items():
+        # A ratio is taken within one file, since times differ between processes.
+        paired = pd.concat(_standard(against_fastest_library(results, impl)) for results in versions)
+        paired = paired[paired.groupby(PROBLEM)["ratio"].transform("size") == len(versions)]
+        worst = paired.sort_values("ratio").drop_duplicates(PROBLEM)
+        baselines = pd.concat(libraries(quoted(r), impl).assign(cccl=r.context["cub"]) for r in versions)
+        for label, rows in _by_operation_and_type(worst):
+            for sizes, part in _by_size_class(rows):
+                shared = baselines.merge(part[PROBLEM], on=PROBLEM)
+                times = {
+                    f"{name} in {version}, µs": f"{geometric_mean(library['time_us']):.1f}"
+                    for (name, version), library in shared.groupby(["impl", "cccl"])
+                    if len(library.drop_duplicates(PROBLEM)) == len(part)
+                }
+                lines.append({"GPU": machine, "case": label, "n": sizes, impl: _spread(part["ratio"])} | times)
+    table = pd.DataFrame(lines)
+    table = table[[*table.columns[:3], *sorted(table.columns[4:]), impl]]
+    return table.rename(columns={impl: f"{impl} against the fastest"})
+
+
+def error_rates(files: list[Results], _: str) -> pd.DataFrame:
+    """How often `compare` errs, over every ordered pair of one GPU's processes, which all ran the same code."""
+
+    def rate(hits: "pd.Series[bool]") -> str:
+        return f"{hits.mean():.2%} ({hits.sum():,} of {len(hits):,})" if len(hits) else ""
+
+    def column(repeats: list[Results]) -> dict[str, str]:
+        if len(repeats) < 2:
+            raise InputError(f"{repeats[0].path}: error rates need a second file from the same GPU")
+        pairs = list(permutations(map(cases, repeats), 2))
+        alike = pd.concat(judged(old, new).assign(pair=i) for i, (old, new) in enumerate(pairs)).dropna(subset="ratio")
+        # Scaling every sample scales the time, and leaves its relative spread as it is.
+        slowed = pd.concat(judged(old, new.assign(time_us=new["time_us"] * 1.03)) for old, new in pairs)
+        large = slowed[slowed["n"] >= 2**24].dropna(subset="ratio")
+        return {
+            "processes, cases": f"{len(repeats)}, {alike.index.nunique()}",
+            "identical code: cases called faster or slower": rate(alike["verdict"].isin(["faster", "slower"])),
+            "identical code: comparisons that exit 1": rate(
+                (alike["verdict"] == "slower").groupby(alike["pair"]).any()
+            ),
+            "3% slower, n ≥ 2²⁴: cases called slower": rate(large["verdict"] == "slower"),
+        }
+
+    columns = {machine: column(repeats) for machine, repeats in _by_machine(files).items()}
+    return pd.DataFrame(columns).rename_axis("").reset_index()
+
+
 def provenance(files: list[Results], _: str) -> pd.DataFrame:
     def column(results: Results) -> dict[str, str]:
         context = results.context
@@ -166,5 +229,6 @@ def provenance(files: list[Results], _: str) -> pd.DataFrame:
 
 
 SUMMARIES = {
-    summary.__name__: summary for summary in (headline, ratios, losses, scans, misalignment, twins, ladder, provenance)
+    summary.__name__: summary
+    for summary in (headline, ratios, losses, scans, misalignment, twins, ladder, cccl, error_rates, provenance)
 }

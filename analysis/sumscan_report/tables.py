@@ -1,37 +1,64 @@
 """The table of all rows, and tables as Markdown or CSV."""
 
-import math
 import re
+from functools import lru_cache
 
 import pandas as pd
 
 from .results import SETTINGS, Results
-from .statistics import with_ratios
+from .statistics import quoted, with_ratios
 
-_COLUMNS = ["machine", "op", "type", "n", "data", "offset", "cache", "timing", "impl", *SETTINGS, "settings"]
-_MEASURES = {"time_us": "{:.2f}", "gb_per_s": "{:.1f}", "of_ceiling": "{:.1%}", "vs_peer": "{:.3f}", "error": "{:.1e}"}
+CASE = ["machine", "op", "type", "n", "data", "offset", "cache", "timing", "impl", *SETTINGS, "settings"]
+_RATIOS = {"of_ceiling": "{:.1%}", "vs_peer": "{:.3f}"}
+_MEASURES = {
+    "time_us": "{:.2f}",
+    "gb_per_s": "{:.1f}",
+    **{name + end: form for name, form in _RATIOS.items() for end in ("", "_low", "_high")},
+    "error": "{:.1e}",
+}
 
 
-def all_rows(files: list[Results]) -> pd.DataFrame:
+def all_rows(files: list[Results], only_quoted: bool = False) -> pd.DataFrame:
     def table_of(results: Results) -> pd.DataFrame:
-        rows = results.rows.assign(machine=results.machine)
-        rows.loc[~rows.index.isin(results.timed.index), ["time_us", "gb_per_s"]] = float("nan")
-        return with_ratios(results, rows)[[*_COLUMNS, *_MEASURES, "fits_in_l2", "status", "reason"]]
+        rows = quoted(results).sort_index() if only_quoted else with_ratios(results, results.rows)
+        rows = rows.assign(machine=results.machine, peer=results.peer)
+        return rows[[*CASE, *_MEASURES, "peer", "fits_in_l2", "disturbances", "status", "reason"]]
 
-    return pd.concat(map(table_of, files)).astype(dict.fromkeys(SETTINGS, "Int64"))
+    return pd.concat(map(table_of, files), ignore_index=True).astype(dict.fromkeys(SETTINGS, "Int64"))
+
+
+def formatted(values: pd.Series, form: str = "{}") -> list[str]:
+    return ["" if missing else form.format(value) for value, missing in zip(values, values.isna(), strict=True)]
+
+
+def with_interval(table: pd.DataFrame, name: str, form: str, interval: str = " ({} to {})") -> list[str]:
+    columns = (formatted(table[name + end], form) for end in ("", "_low", "_high"))
+    return [value + (interval.format(low, high) if low else "") for value, low, high in zip(*columns, strict=True)]
+
+
+def readable(table: pd.DataFrame) -> pd.DataFrame:
+    """`all_rows` as text, with each ratio's interval in the ratio's own cell."""
+    return pd.DataFrame(
+        {
+            name: with_interval(table, name, _RATIOS[name])
+            if name in _RATIOS
+            else formatted(table[name], _MEASURES.get(name, "{}"))
+            for name in table.columns
+            if not name.endswith(("_low", "_high"))
+        }
+    )
+
+
+@lru_cache(maxsize=4096)
+def _markdown(text: str) -> str:
+    # An underscore within a word is already plain text.
+    return re.sub(r"[\\`*\[\]<>|&$~]|\b_|_\b", r"\\\g<0>", " ".join(text.split()))
 
 
 def as_markdown(table: pd.DataFrame) -> str:
-    def cell(column: object, value: object) -> str:
-        if value is None or value is pd.NA or (isinstance(value, float) and math.isnan(value)):
-            return ""
-        text = _MEASURES.get(str(column), "{}").format(value)
-        # An underscore within a word is already plain text.
-        return re.sub(r"[\\`*\[\]<>|&$~]|\b_|_\b", r"\\\g<0>", " ".join(text.split()))
-
-    lines = [[cell("", column) for column in table.columns], ["---"] * len(table.columns)]
-    lines += [list(map(cell, table.columns, row)) for row in table.itertuples(index=False)]
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    lines = [list(table.columns), ["---"] * len(table.columns)]
+    lines += map(list, zip(*(formatted(table[column]) for column in table.columns), strict=True))
+    return "".join(f"| {' | '.join(map(_markdown, line))} |\n" for line in lines)
 
 
 def as_csv(table: pd.DataFrame) -> str:

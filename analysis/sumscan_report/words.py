@@ -7,10 +7,13 @@ import pandas as pd
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
+def is_large_power(n: int) -> bool:
+    return n >= 1024 and n.bit_count() == 1
+
+
 def size(n: float) -> str:
     whole = int(n)
-    is_large_power = whole >= 1024 and whole.bit_count() == 1
-    return "2" + str(whole.bit_length() - 1).translate(_SUPERSCRIPTS) if is_large_power else f"{whole:,}"
+    return "2" + str(whole.bit_length() - 1).translate(_SUPERSCRIPTS) if is_large_power(whole) else f"{whole:,}"
 
 
 def operation(op: str) -> str:
@@ -31,3 +34,16 @@ def present(order: list[str], values: Iterable[str]) -> list[str]:
     """Those of `order` that occur in `values`."""
     found = set(values)
     return [value for value in order if value in found]
+
+
+def listed(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def printable(text: str) -> str:
+    """With a space for each line break or other control character."""
+    return text if text.isprintable() else "".join(sign if sign.isprintable() else " " for sign in text)

@@ -2,52 +2,19 @@
 
 import csv
 import io
-import json
 import re
 
 import pytest
-from sumscan_report import statistics, summaries
+from sumscan_report import figures, statistics, summaries
+from sumscan_report.figures.curves import ratios
 from sumscan_report.figures.style import looks
 from sumscan_report.results import load
-
-IMPLEMENTATIONS = {
-    "ours/fast": {"family": "ours", "role": "solver", "processor": "gpu", "ladder_step": 9},
-    **{f"ours/{n}": {"family": "ours", "role": "solver", "processor": "gpu", "ladder_step": n} for n in (1, 2, 3)},
-    "peer/default": {"family": "peer", "role": "solver", "processor": "gpu"},
-    "other/library": {"family": "other", "role": "solver", "processor": "gpu"},
-    "ceiling/read": {"family": "ceiling", "role": "ceiling", "processor": "gpu"},
-    "cpu/loop": {"family": "cpu", "role": "solver", "processor": "cpu"},
-}
-
-
-def row(impl, n, time, **others):
-    fields = {"impl": impl, "op": "sum", "type": "f32", "n": n, "block": None, "cache": "cold", "timing": "device"}
-    fields |= others
-    measured = {"real_time": time, "time_unit": "ns", "bytes_per_second": 4e9 * n / time, "samples_ns": [time] * 5}
-    return {"name": str(fields), "status": "ok", "error": 1e-8} | fields | measured
-
-
-def synthetic_rows():
-    for n, library_time in ((2**10, 8000), (2**26, 1000)):
-        yield row("ours/fast", n, 2000)
-        yield row("peer/default", n, 4000)
-        yield row("other/library", n, library_time)
-        yield row("ceiling/read", n, 500)
-        yield from (row("ours/fast", n, 9000, timing=timing) for timing in ("call", "transfer"))
-        yield row("cpu/loop", n, 50000, timing="call")
-        for step in (1, 2, 3):
-            yield row(f"ours/{step}", n, 5000, block=64, settings="swept")
-            yield row(f"ours/{step}", n, 7000, block=256, settings="usual")
-            yield row(f"ours/{step}", n, 6000, block=64, settings="best")
+from synthetic import IMPLEMENTATIONS, row, synthetic_rows, write
 
 
 @pytest.fixture
 def result(tmp_path):
-    context = {"sumscan_format": 1, "peer": "peer/default", "implementations": IMPLEMENTATIONS}
-    context["gpu"] = {"name": "Synthetic", "l2_bytes": 2**20}
-    path = tmp_path / "synthetic.json"
-    path.write_text(json.dumps({"context": context, "benchmarks": list(synthetic_rows())}))
-    return path
+    return write(tmp_path / "synthetic.json", synthetic_rows())
 
 
 def test_the_quoted_time_is_the_winner_measured_again_and_not_the_lucky_one(result):
@@ -112,22 +79,6 @@ def test_sparse_files_can_be_drawn(sumscan, report, tmp_path, arguments):
     assert (tmp_path / "out_bandwidth_call_cold_f32.png").exists() == (arguments == "run --size 1000")
 
 
-@pytest.mark.parametrize(
-    ("spoil", "cause"),
-    [
-        (lambda text: text[:500], "damaged"),
-        (lambda text: "[]", "not a sumscan result file"),
-        (lambda text: text.replace('"sumscan_format": 1', '"sumscan_format": 2'), "has format 2"),
-        (lambda text: text.replace('"real_time"', '"time"', 1), "row 1 lacks real_time"),
-        (lambda text: text.replace('"n": 1024', '"n": "many"', 1), "damaged"),
-    ],
-)
-def test_bad_files_are_refused_with_the_cause(report, result, spoil, cause):
-    result.write_text(spoil(result.read_text()))
-    done = report("table", result)
-    assert (done.returncode, cause in done.stderr, result.name in done.stderr) == (2, True, True), done.stderr
-
-
 def test_docs_are_checked_against_results_and_refreshed(report, result):
     page = result.with_name("page.md")
     page.write_text("Before\n<!-- table: ratios ours/fast synthetic.json -->\n| 9.99× |\n<!-- end -->\nAfter\n")
@@ -135,3 +86,58 @@ def test_docs_are_checked_against_results_and_refreshed(report, result):
     assert report("docs", page).returncode == 0
     assert re.fullmatch(r"Before\n.*1\.00× \(0\.50 to 2\.00\) \|\n<!-- end -->\nAfter\n", page.read_text(), re.DOTALL)
     assert report("docs", "--check", page).returncode == 0
+
+
+def test_too_many_figures_are_cut_down_to_the_fullest_of_each_kind(tmp_path, monkeypatch):
+    rows = [row("ours/fast", n, 2000, data=f"cancelling:1e{k}") for k in range(30) for n in range(1, 3 + (k == 17))]
+    monkeypatch.setattr(figures, "_ALLOWANCE", 1)
+    names = []
+    assert not figures.draw(load(write(tmp_path / "many.json", rows)), lambda name, _: names.append(name), False)
+    assert sorted(name.split("_")[0] for name in names) == ["bandwidth", "error", "latency", "ratio", "verdicts"]
+    assert all("cancelling:1e17" in name for name in names if name != "verdicts")
+
+
+def test_ratio_figures_have_bands_and_a_logarithmic_axis_for_the_host_clock(tmp_path):
+    times = {"peer/default": 2000, "ours/fast": 1000}
+    rows = [
+        row(impl, n, time, samples=[time - 50] * 16 + [time + 50] * 16, timing=timing)
+        for impl, time in times.items()
+        for n in (10, 20)
+        for timing in ("device", "call")
+    ]
+    drawn = {name: figure.axes[0] for name, figure in ratios(load(write(tmp_path / "bands.json", rows)))}
+    assert {name: axes.get_yscale() for name, axes in drawn.items()} == {
+        "ratio_device_cold_f32": "linear",
+        "ratio_call_cold_f32": "log",
+    }
+    heights = drawn["ratio_device_cold_f32"].collections[0].get_paths()[0].vertices[:, 1]
+    assert 1.8 < heights.min() < 1.97 < 2.03 < heights.max() < 2.2
+
+
+def test_plot_filters_keep_the_peer_and_the_ceiling(report, result, tmp_path):
+    done = report("plot", result, "--impl", "other/*", "--format", "svg", "--out", tmp_path / "few")
+    assert {path.suffix for path in (tmp_path / "few").iterdir()} == {".svg"}, done.stderr
+    drawing = (tmp_path / "few/synthetic_ratio_device_cold_f32.svg").read_text()
+    assert [name for name in IMPLEMENTATIONS if name in drawing] == ["peer/default", "other/library", "ceiling/read"]
+
+
+def test_two_cccl_versions_are_judged_within_each_file_and_the_smaller_ratio_counts(report, tmp_path):
+    newer = IMPLEMENTATIONS | {"peer/new": IMPLEMENTATIONS["peer/default"]}
+    times = {  # at 2^10 and at 2^26
+        "3.0.1": {"ours/fast": (2000, 100_000), "peer/default": (4000, 110_000)},
+        "3.2.0": {"ours/fast": (4000, 100_000), "peer/default": (9000, 130_000), "peer/new": (6000, 120_000)},
+    }
+    for version, of in times.items():
+        rows = [row(impl, n, time) for impl in of for n, time in zip((2**10, 2**26), of[impl], strict=True)]
+        write(tmp_path / f"cccl-{version}.json", rows, cub=version, implementations=newer)
+    page = tmp_path / "page.md"
+    page.write_text("<!-- table: cccl ours/fast cccl-*.json -->\n<!-- end -->\n")
+    assert report("docs", page).returncode == 0
+    heading, _, small, large = (line.strip("| ").split(" | ")[2:] for line in page.read_text().splitlines()[1:-1])
+    assert heading[1:4] == ["peer/default in 3.0.1, µs", "peer/default in 3.2.0, µs", "peer/new in 3.2.0, µs"]
+    assert small == ["2¹⁰", "4.0", "9.0", "6.0", "1.50× (1.50 to 1.50)"]
+    assert large == ["2²⁶", "110.0", "130.0", "120.0", "1.10× (1.10 to 1.10)"]
+
+    page.write_text("<!-- table: cccl ours/fast absent-*.json -->\n<!-- end -->\n")
+    done = report("docs", page)
+    assert (done.returncode, "no file matches absent-*.json" in done.stderr) == (2, True)

@@ -1,33 +1,71 @@
-"""Draws every figure that a result file has the rows for."""
+"""Draws the figures that a result file has the rows for, or the main ones if those are too many."""
 
-import re
-from pathlib import Path
+import io
+import math
+from collections.abc import Callable
 
 import matplotlib.style
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from PIL import Image
 
 from ..results import Results
-from .curves import cpu_against_gpu, errors, speeds
+from .curves import bandwidths, cpu_against_gpu, errors, latencies, ratios
 from .ladders import ladders, sensitivities
 from .matrices import heat_maps, verdicts
 from .style import STYLE
 
+KINDS = (bandwidths, ratios, latencies, cpu_against_gpu, ladders, sensitivities, heat_maps, errors, verdicts)
+
+# The work allowed for one file, in panels. A count and not a clock, so that every machine draws the same figures.
+_ALLOWANCE = 200
+_ROWS_FOR_A_PANEL = 1000  # reading and grouping the rows is work too
+
 # Without dates and versions, so that drawing again gives the same bytes.
 _METADATA: dict[str, dict[str, str | None]] = {
-    "png": {"Software": None},
     "svg": {"Date": None, "Creator": None},
     "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
 }
 
 
-def write_figures(results: Results, folder: Path, prefix: str) -> int:
-    count = 0
+def draw(results: Results, use: Callable[[str, Figure], None], everything: bool) -> bool:
+    """Hands each figure and its name to `use`, and says whether that was all of them.
+
+    The kinds share the allowance evenly, each starting with the figures that show the most rows.
+    """
+    allowance = math.inf if everything else _ALLOWANCE - len(results.rows) / _ROWS_FOR_A_PANEL
+    work = {kind(results): 0.0 for kind in KINDS}
     with matplotlib.style.context(["default", STYLE]):
-        for kind in (speeds, cpu_against_gpu, errors, heat_maps, ladders, sensitivities, verdicts):
-            for name, figure in kind(results):
-                figure.draw_without_rendering()
-                figure.set_layout_engine("none")  # one layout for all three formats
-                stem = re.sub(r"[^\w.-]", "_", f"{prefix}_{name}")
-                for extension, metadata in _METADATA.items():
-                    figure.savefig(folder / f"{stem}.{extension}", metadata=metadata)
-                count += 1
-    return count
+        while work:
+            kind = min(work, key=work.__getitem__)
+            if not (named := next(kind, None)):
+                del work[kind]
+                continue
+            name, figure = named
+            if allowance <= 0 and work[kind] > 0:
+                return False
+            work[kind] += _work(figure)
+            allowance -= _work(figure)
+            ConstrainedLayoutEngine().execute(figure)
+            figure.set_layout_engine(None)  # with any engine, each format would be drawn twice
+            use(name, figure)
+    return True
+
+
+def _work(figure: Figure) -> float:
+    """Roughly in proportion to the time that drawing takes."""
+    return 2 + sum(1 + len(axes.lines) / 20 + len(axes.texts) / 50 for axes in figure.axes)
+
+
+def rendered(figure: Figure, extension: str) -> bytes:
+    content = io.BytesIO()
+    if extension == "png":
+        canvas = FigureCanvasAgg(figure)
+        pixels, size = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
+        # A palette makes the file a third of the size.
+        image = Image.frombytes("RGBA", size, pixels).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
+        image.save(content, "png", dpi=(figure.dpi, figure.dpi))
+    else:
+        figure.savefig(content, format=extension, metadata=_METADATA[extension])
+    return content.getvalue()

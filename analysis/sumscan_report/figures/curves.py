@@ -1,17 +1,18 @@
 """Figures with the size along the bottom, and a line for each implementation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator, StrMethodFormatter
 
 from .. import words
-from ..results import CONDITIONS, OPS, TYPES, Results
+from ..results import CONDITIONS, Results
+from ..schema import OPS, TYPES
 from ..statistics import quoted
-from .style import Look, NamedFigures, file_tag, looks, panels, plain
+from .style import Look, NamedFigures, file_tag, largest_first, looks, panels, plain
 
 
 @dataclass(frozen=True)
@@ -27,27 +28,43 @@ _LATENCY = Quantity("latency", "time_us", "time (µs)", logarithmic=True)
 _ERROR = Quantity("error", "error", "error / Σ|x|", logarithmic=True)
 
 
-def speeds(results: Results) -> NamedFigures:
-    """Bandwidth, latency and the ratio to the peer, under each set of conditions."""
-    ratio = Quantity("ratio", "vs_peer", f"speed / {plain(results.peer)}")
+def bandwidths(results: Results) -> NamedFigures:
+    return _under_each_condition(results, _BANDWIDTH)
+
+
+def latencies(results: Results) -> NamedFigures:
+    return _under_each_condition(results, _LATENCY)
+
+
+def ratios(results: Results) -> NamedFigures:
+    return _under_each_condition(results, Quantity("ratio", "vs_peer", f"speed / {plain(results.peer)}"))
+
+
+def _under_each_condition(results: Results, quantity: Quantity) -> NamedFigures:
+    """First the main type under every set of conditions, and then the other types together."""
     rows = _with_several_sizes(quoted(results))
-    for _, part in rows.groupby(CONDITIONS):
-        first = part.iloc[0]
-        tag = file_tag(first[CONDITIONS])
-        title = f"{results.machine}: {words.conditions(first)}"
-        main, *others = words.present(TYPES, part["type"])
-        for quantity in (_BANDWIDTH, _LATENCY, ratio):
+    for of_main_type in (True,) if quantity is _LATENCY else (True, False):
+        for key, part in largest_first(rows, CONDITIONS):
+            main, *others = words.present(TYPES, part["type"])
             shown = part.dropna(subset=quantity.column)
-            groups = {main: [main]} | ({"other_types": others} if quantity is not _LATENCY else {})
-            for suffix, kinds in groups.items():
-                bands = {kind: shown[shown["type"] == kind] for kind in words.present(kinds, shown["type"])}
-                if bands:
-                    yield f"{quantity.name}_{tag}_{suffix}", _grid(results, title, bands, quantity)
+            kinds = words.present([main] if of_main_type else others, shown["type"])
+            if not kinds:
+                continue
+            first = part.iloc[0]
+            # By the host's clock, a CPU is far ahead at small sizes and far behind at large ones.
+            is_wide = quantity.name == "ratio" and first["timing"] != "device"
+            figure = _grid(
+                results,
+                f"{results.machine}: {words.conditions(first)}",
+                {kind: shown[shown["type"] == kind] for kind in kinds},
+                replace(quantity, logarithmic=True) if is_wide else quantity,
+            )
+            yield f"{quantity.name}_{file_tag(key)}_{main if of_main_type else 'other_types'}", figure
 
 
 def cpu_against_gpu(results: Results) -> NamedFigures:
     rows = _with_several_sizes(quoted(results))
-    for (cache, data, kind), part in rows[rows["offset"] == 0].groupby(["cache", "data", "type"]):
+    for (cache, data, kind), part in largest_first(rows[rows["offset"] == 0], ["cache", "data", "type"]):
         cpu = part[part["processor"] == "cpu"].drop_duplicates(["impl", "op", "n"])
         gpu = part[(part["processor"] == "gpu") & (part["n"] <= cpu["n"].max())]
         bands = {
@@ -63,7 +80,7 @@ def cpu_against_gpu(results: Results) -> NamedFigures:
 def errors(results: Results) -> NamedFigures:
     """The worst error over all settings and modes. Exact results have no place on a logarithmic axis."""
     rows = results.rows[(results.rows["status"] == "ok") & (results.rows["error"] > 0)]
-    for data, part in _with_several_sizes(rows).groupby("data"):
+    for (data,), part in largest_first(_with_several_sizes(rows), ["data"]):
         worst = part.groupby(["impl", "op", "type", "n"])[["error"]].max().reset_index()
         bands = {kind: worst[worst["type"] == kind] for kind in words.present(TYPES, worst["type"])[:2]}
         yield f"error_{data}", _grid(results, f"{results.machine}: worst error, {data} data", bands, _ERROR)
@@ -108,7 +125,11 @@ def _grid(results: Results, title: str, bands: dict[str, pd.DataFrame], quantity
 def _panel(axes: Axes, rows: pd.DataFrame, quantity: Quantity, look_of: dict[str, Look]) -> None:
     for impl, line in rows.sort_values("n").groupby("impl"):
         lone_point: Look = {"marker": "_"} if len(line) == 1 else {}
-        axes.plot(line["n"], line[quantity.column], **(lone_point | look_of[str(impl)]))
+        look, sizes = look_of[str(impl)], line["n"].to_numpy()
+        axes.plot(sizes, line[quantity.column].to_numpy(), **(lone_point | look))
+        if f"{quantity.column}_low" in line:
+            low, high = (line[f"{quantity.column}_{end}"].to_numpy() for end in ("low", "high"))
+            axes.fill_between(sizes, low, high, color=look["color"], alpha=0.25, linewidth=0)
     axes.set_xscale("log", base=2)
     axes.xaxis.set_major_locator(LogLocator(base=2, numticks=7))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda n, _: words.size(n)))
@@ -116,16 +137,28 @@ def _panel(axes: Axes, rows: pd.DataFrame, quantity: Quantity, look_of: dict[str
     axes.set_xlabel("elements")
     axes.grid(visible=True)
     if quantity.logarithmic:
-        axes.set_yscale("log")
+        _logarithmic_y(axes)
     else:
         axes.set_ylim(bottom=0)
+
+
+def _logarithmic_y(axes: Axes) -> None:
+    """With plain labels and no minor ticks: matplotlib's own take a second font, and much of a figure's time."""
+    axes.set_yscale("log")
+    low, high = axes.get_ylim()
+    if high < 4 * low:
+        axes.yaxis.set_major_locator(MaxNLocator(5))
+    else:
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,), numticks=8))
+    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+    axes.yaxis.set_minor_locator(NullLocator())
 
 
 def _mark_l2(axes: Axes, rows: pd.DataFrame, results: Results) -> None:
     """At the size whose input and output together fill the L2 cache."""
     largest = rows.sort_values("n").iloc[-1]
     bytes_per_element = largest["gb_per_s"] * largest["time_us"] * 1e3 / largest["n"]
-    n = results.gpu.get("l2_bytes", 0) / bytes_per_element
+    n = results.gpu.get("l2_bytes", 0) / bytes_per_element if bytes_per_element else 0
     if rows["n"].min() < n < largest["n"]:
         axes.axvline(n, color="0.55", linestyle=":", linewidth=0.8)
         axes.annotate(

@@ -10,7 +10,8 @@ from matplotlib.lines import Line2D
 from .. import words
 from ..results import CONDITIONS, SETTINGS, Results
 from ..statistics import quoted
-from .style import NamedFigures, file_tag, in_teaching_order, looks, panels, plain
+from .cells import share_cells
+from .style import NamedFigures, file_tag, in_teaching_order, largest_first, looks, panels, plain
 
 _FEWEST_STEPS = 3
 
@@ -56,34 +57,15 @@ def sensitivities(results: Results) -> NamedFigures:
     for name, rows in _studies(results.timed):
         n = rows[rows["settings"] == "best"]["n"].max()
         swept = rows[(rows["n"] == n) & (rows["settings"] != "best")].dropna(subset="block")
+        if swept.empty:
+            continue
         swept = swept.assign(share=swept["gb_per_s"] / swept.groupby("impl")["gb_per_s"].transform("max"))
         kernels = in_teaching_order(swept)
         varied = [setting for setting in SETTINGS if swept[setting].nunique() > 1]
         figure, all_axes = _kernel_panels(results, swept, kernels, len(varied) + 1)
         for axes, setting in zip(all_axes, varied, strict=False):
             shares = swept.pivot_table(index="impl", columns=setting, values="share", aggfunc="max").reindex(kernels)
-            for x, value in enumerate(shares.columns):
-                for y, share in enumerate(shares[value]):
-                    if pd.notna(share):
-                        axes.text(
-                            x,
-                            y,
-                            f"{100 * share:.0f}",
-                            ha="center",
-                            va="center",
-                            fontsize=7,
-                            color="black" if share > 0.55 else "white",
-                        )
-            axes.pcolormesh(
-                range(shares.shape[1]),
-                range(len(kernels)),
-                shares.to_numpy(),
-                cmap="cividis",
-                vmin=0,
-                vmax=1,
-                shading="nearest",
-            )
-            axes.set_xticks(range(shares.shape[1]), [f"{value:.0f}" for value in shares.columns])
+            share_cells(axes, shares, 100 * shares, "{:.0f}".format, 7)
             axes.set(xlabel=setting.replace("_", " ").replace("sm", "SM"), title="% of its best")
         for y, impl in enumerate(kernels):
             bandwidths = swept[swept["impl"] == impl]["gb_per_s"].sort_values()
@@ -98,9 +80,10 @@ def sensitivities(results: Results) -> NamedFigures:
 
 def _studies(rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
     """The sweeps in which several steps of a ladder had their winners measured again."""
-    for key, part in rows.groupby([*CONDITIONS, "op", "type"]):
-        if part[part["settings"] == "best"]["ladder_step"].nunique() >= _FEWEST_STEPS:
-            yield file_tag(key), part
+    study = [*CONDITIONS, "op", "type"]
+    winning_steps = rows.assign(step=rows["ladder_step"].where(rows["settings"] == "best")).groupby(study)["step"]
+    for key, part in largest_first(rows[winning_steps.transform("nunique") >= _FEWEST_STEPS], study):
+        yield file_tag(key), part
 
 
 def _kernel_panels(results: Results, rows: pd.DataFrame, kernels: list[str], count: int) -> tuple[Figure, list[Axes]]:

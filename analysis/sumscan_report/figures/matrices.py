@@ -1,14 +1,19 @@
 """Figures made of cells: size against block size, and the verdicts."""
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
 from .. import words
-from ..results import CONDITIONS, OPS, STATUSES, TYPES, Results
-from .style import NamedFigures, file_tag, in_teaching_order, panels, plain
+from ..results import CONDITIONS, Results
+from ..schema import OPS, SEVERITY, STATUSES, TYPES
+from .cells import label_cells, paint_cells, share_cells
+from .style import NamedFigures, file_tag, in_teaching_order, largest_first, panels, plain
 
+_MOST_CELLS = 1000  # in one figure of heat maps
+_MOST_SIZES = 32
 _VERDICTS = {"ok": ("#A6D8F5", "✓"), "skipped": ("#E5E5E5", "–"), "wrong": ("#D55E00", "✗"), "error": ("#E69F00", "!")}
 
 
@@ -17,7 +22,8 @@ def heat_maps(results: Results) -> NamedFigures:
     swept = results.timed[results.timed["settings"] != "best"].dropna(subset="block")
     panel_key = [*CONDITIONS, "op", "type", "impl"]
     swept = swept[(swept.groupby([*panel_key, "n"])["block"].transform("nunique") > 1) & (swept["n"] > 0)]
-    for key, rows in swept.groupby([*CONDITIONS, "op", "type"]):
+    for key, every_size in largest_first(swept, [*CONDITIONS, "op", "type"]):
+        rows = _with_few_sizes(every_size)
         first = rows.iloc[0]
         impls = in_teaching_order(rows)
         columns = min(3, len(impls))
@@ -37,22 +43,23 @@ def heat_maps(results: Results) -> NamedFigures:
         yield "blocks_" + file_tag(key), figure
 
 
+def _with_few_sizes(rows: pd.DataFrame) -> pd.DataFrame:
+    """Evenly chosen sizes, the smallest and the largest among them, if all would be too many to read."""
+    sizes = np.sort(rows["n"].unique())
+    room = np.clip(_MOST_CELLS // len(rows.drop_duplicates(["impl", "block"])), 2, _MOST_SIZES)
+    return rows[rows["n"].isin(sizes[np.linspace(0, len(sizes) - 1, room).round().astype(int)])]
+
+
 def _heat_map(axes: Axes, bandwidths: pd.DataFrame) -> None:
-    shares = bandwidths.div(bandwidths.max(axis=1), axis=0).to_numpy()
-    _cells(axes, [f"{block:.0f}" for block in bandwidths.columns], list(map(words.size, bandwidths.index)))
-    axes.pcolormesh(shares, cmap="cividis", vmin=0, vmax=1)
+    shares = bandwidths.div(bandwidths.max(axis=1), axis=0)
+    share_cells(axes, shares, bandwidths, lambda value: f"{value:.0f}" if value >= 10 else f"{value:.1f}", 6)
+    _name_rows(axes, list(map(words.size, bandwidths.index)))
     axes.set(xlabel="threads per block")
-    for y, line in enumerate(bandwidths.to_numpy()):
-        for x, value in enumerate(line):
-            if pd.notna(value):
-                colour = "black" if shares[y, x] > 0.55 else "white"
-                text = f"{value:.0f}" if value >= 10 else f"{value:.1f}"
-                axes.text(x + 0.5, y + 0.5, text, ha="center", va="center", fontsize=6, color=colour)
 
 
 def verdicts(results: Results) -> NamedFigures:
     """A failure of any row decides its cell; a cell is skipped only if all its rows were."""
-    rows = results.rows.assign(severity=results.rows["status"].map({"skipped": 0, "ok": 1, "wrong": 2, "error": 3}))
+    rows = results.rows.assign(severity=results.rows["status"].map(SEVERITY))
     deciding = rows.sort_values("severity").drop_duplicates(["impl", "op", "type"], keep="last")
     codes = deciding.assign(code=deciding["status"].map(STATUSES.index))
     matrix = codes.pivot_table(index="impl", columns=["op", "type"], values="code")
@@ -60,22 +67,19 @@ def verdicts(results: Results) -> NamedFigures:
 
     size = (2.2 + 0.2 * len(columns), 1.6 + 0.17 * len(matrix))
     figure, [[axes]] = panels(f"{results.machine}: verdicts of {len(rows):,} cases", 1, 1, size)
-    _cells(axes, [f"{words.operation(op)}, {kind}" for op, kind in columns], list(map(plain, matrix.index)))
-    axes.tick_params(axis="x", labelrotation=90)
+    matrix = matrix[columns]
     colours = ListedColormap([_VERDICTS[status][0] for status in STATUSES])
-    axes.pcolormesh(matrix[columns].to_numpy(), cmap=colours, vmin=0, vmax=len(STATUSES) - 1, edgecolors="white")
-    for y, line in enumerate(matrix[columns].to_numpy()):
-        for x, code in enumerate(line):
-            if pd.notna(code):
-                axes.text(x + 0.5, y + 0.5, _VERDICTS[STATUSES[int(code)]][1], ha="center", va="center")
+    paint_cells(axes, matrix, cmap=colours, vmin=0, vmax=len(STATUSES) - 1, edgecolors="white")
+    label_cells(axes, matrix, lambda code: _VERDICTS[STATUSES[int(code)]][1], matrix < 0, 8)
+    axes.set_xticks(range(len(columns)), [f"{words.operation(op)}, {kind}" for op, kind in columns], rotation=90)
+    _name_rows(axes, list(map(plain, matrix.index)))
     key = [Patch(color=colour, label=f"{sign} {status}") for status, (colour, sign) in _VERDICTS.items()]
     figure.legend(handles=key, loc="outside lower center", ncols=len(key))
     yield "verdicts", figure
 
 
-def _cells(axes: Axes, columns: list[str], rows: list[str]) -> None:
-    axes.set_xticks([x + 0.5 for x in range(len(columns))], columns)
-    axes.set_yticks([y + 0.5 for y in range(len(rows))], rows)
-    axes.set(xlim=(0, len(columns)), ylim=(len(rows), 0))
+def _name_rows(axes: Axes, names: list[str]) -> None:
+    axes.set_yticks(range(len(names)), names)
+    axes.set_ylim(len(names) - 0.5, -0.5)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)

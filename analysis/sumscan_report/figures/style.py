@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from .. import words
 from ..results import Results
 
 NamedFigures = Iterator[tuple[str, Figure]]
@@ -16,6 +17,7 @@ Look = dict[str, Any]
 STYLE = {
     "font.size": 8,
     "axes.titlesize": 9,
+    "axes.titley": 1.0,  # finding it anew at every drawing is slow
     "figure.titlesize": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -64,13 +66,18 @@ def file_tag(values: Iterable[object]) -> str:
     return "_".join(str(value) for value in values if value not in ("uniform", 0))
 
 
+def largest_first(rows: pd.DataFrame, keys: list[str]) -> list[tuple[tuple[Any, ...], pd.DataFrame]]:
+    """The groups of `rows`, so that a file with too many figures loses the ones that show least."""
+    return sorted(rows.groupby(keys), key=lambda group: -len(group[1]))
+
+
 def in_teaching_order(rows: pd.DataFrame) -> list[str]:
     return list(rows.sort_values(["ladder_step", "impl"])["impl"].unique())
 
 
 def plain(text: str) -> str:
     """Keeps matplotlib from reading a name as mathematics."""
-    return text.replace("$", r"\$")
+    return words.printable(text).replace("$", r"\$")
 
 
 def panels(title: str, rows: int, columns: int, panel_size: tuple[float, float]) -> tuple[Figure, list[list[Axes]]]:

@@ -1,0 +1,59 @@
+"""What a file's context says of the machine, the build and the run."""
+
+import shlex
+
+from .schema import Json
+
+# Each fact's label, and its path in the context.
+GPU_MODEL = {"GPU": "gpu.name", "compute capability": "gpu.compute_capability", "SMs": "gpu.multiprocessors"}
+HARDWARE = GPU_MODEL | {
+    "L2 bytes": "gpu.l2_bytes",
+    "ECC": "gpu.ecc",
+    "peak core MHz": "gpu.peak_core_clock_mhz",
+    "peak memory MHz": "gpu.peak_memory_clock_mhz",
+    "CPU": "cpu",
+    "CPU threads": "num_cpus",
+}
+BUILD = {
+    "commit": "commit",
+    "uncommitted changes": "dirty",
+    "CUB": "cub",
+    "CUDA": "cuda",
+    "CUDA compiler": "cuda_compiler",
+    "CUDA flags": "cuda_flags",
+    "CUDA architectures": "cuda_architectures",
+    "host compiler": "host_compiler",
+    "host flags": "host_flags",
+    "Google Benchmark": "google_benchmark",
+}
+SET_UP = {
+    "driver": "gpu.driver",
+    "OpenMP threads": "openmp_threads",
+    "mode": "mode",
+    "suite": "suite",
+    "seed": "seed",
+    "complete": "complete",
+    "watched for disturbances": "monitored",
+}
+OCCASION = {"date": "date", "command": "command"}
+
+
+def facts(context: Json, wanted: dict[str, str]) -> dict[str, str]:
+    """Those of the `wanted` facts that the context has, as text."""
+    flat = context | {f"gpu.{key}": value for key, value in (context.get("gpu") or {}).items()}
+    return {label: _as_text(flat[path]) for label, path in wanted.items() if flat.get(path) is not None}
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return shlex.join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def differences(one: Json, other: Json, wanted: dict[str, str]) -> list[str]:
+    first, second = facts(one, wanted), facts(other, wanted)
+    return [
+        f"{label}: {first.get(label, 'none')} against {second.get(label, 'none')}"
+        for label in wanted
+        if first.get(label) != second.get(label)
+    ]

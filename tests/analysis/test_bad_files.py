@@ -1,0 +1,73 @@
+"""A file that cannot be trusted gets its cause, and no traceback."""
+
+import copy
+import json
+from contextlib import suppress
+
+import pytest
+from sumscan_report.citation import citation
+from sumscan_report.comparison import cases, judged
+from sumscan_report.comparison_report import comparison_report
+from sumscan_report.latex import as_latex
+from sumscan_report.results import load
+from sumscan_report.schema import InputError
+from sumscan_report.tables import all_rows
+from synthetic import PUBLISHED, synthetic_rows, write
+
+SAMPLES = '"samples_ns": [2000, 2000, 2000, 2000, 2000]'
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"sumscan_format": 1', '"sumscan_format": 2', "has format 2"),
+        ('"sumscan_format": 1', '"library_build_type": "release"', "not a sumscan result file"),
+        ('"benchmarks"', '"rows"', "lacks benchmarks"),
+        ('"benchmarks": [', '"benchmarks": [7, ', "row 1 is not an object"),
+        ('"benchmarks": [', '"benchmarks": [], "others": [', "has no rows"),
+        ('"real_time"', '"time"', "row 1 lacks real_time"),
+        ('"real_time": 2000', '"real_time": NaN', "JSON has no NaN"),
+        ('"real_time": 2000', '"real_time": 1e999', "real_time is Infinity"),
+        ('"real_time": 2000', '"real_time": 0', "real_time is 0"),
+        ('"n": 1024', '"n": "many"', 'in row 1, n is "many"'),
+        ('"op": "sum"', '"op": "sort"', 'op is "sort"'),
+        ('"impl": "ours/fast"', r'"impl": "\ud800"', "impl is"),
+        (SAMPLES, '"samples_ns": []', r"samples_ns is \[\]"),
+        (SAMPLES, '"samples_ns": [1, null]', "samples_ns is"),
+        (SAMPLES, '"samples_ns": [1, -1]', "samples_ns is"),
+        ('"l2_bytes": 1048576', '"l2_bytes": "big"', "in context.gpu, l2_bytes"),
+        ('"ladder_step": 9', '"ladder_step": "top"', "in implementation ours/fast"),
+    ],
+)
+def test_the_cause_is_named(tmp_path, old, new, cause):
+    path = write(tmp_path / "bad.json", synthetic_rows())
+    path.write_text(path.read_text().replace(old, new, 1))
+    with pytest.raises(InputError, match=f"bad.json: .*{cause}"):
+        load(path)
+
+
+@pytest.mark.parametrize("command", ["plot", "html", "table", "cite", "compare", "merge"])
+def test_every_command_refuses_a_truncated_file(report, tmp_path, command):
+    path, out = write(tmp_path / "cut.json", synthetic_rows()), tmp_path / "out"
+    path.write_text(path.read_text()[:2000])
+    rest = {"table": [], "cite": [], "compare": [path]}.get(command, ["--out", out])
+    done = report(command, path, *rest)
+    assert (done.returncode, done.stdout, out.exists()) == (2, "", False)
+    assert done.stderr.startswith(f"sumscan-report: {path}: damaged")
+
+
+@pytest.mark.parametrize("value", [None, {"a": [1]}])
+def test_any_field_of_a_real_file_may_be_spoiled_without_a_crash(tmp_path, value):
+    whole = json.loads((PUBLISHED / "h200/timer.json").read_text())
+    whole["benchmarks"] = whole["benchmarks"][:2]
+    path = tmp_path / "spoiled.json"
+    for place in (lambda document: document["context"], lambda document: document["benchmarks"][0]):
+        for key in place(whole):
+            document = copy.deepcopy(whole)
+            place(document)[key] = value
+            path.write_text(json.dumps(document))
+            with suppress(InputError):
+                results = load(path)
+                assert as_latex(all_rows([results]))
+                assert citation([results])
+                assert comparison_report(results, results, judged(cases(results), cases(results)))

@@ -1,0 +1,97 @@
+"""`table` and `cite`."""
+
+import csv
+import hashlib
+import io
+import re
+import shutil
+import subprocess
+
+import pytest
+from sumscan_report import __version__
+from synthetic import HOSTILE, PUBLISHED, row, synthetic_rows, write
+
+
+def as_rows(done):
+    assert done.returncode == 0, done.stderr
+    return list(csv.DictReader(io.StringIO(done.stdout)))
+
+
+def test_filters_choose_rows_and_keep_their_ratios(report, tmp_path):
+    path = write(tmp_path / "a.json", synthetic_rows())
+    filters = ["--impl", "ours/[12]", "--op", "sum", "--type", "f32,f3*", "--size", "2^20..2^30", "--quoted"]
+    rows = as_rows(report("table", path, "--format", "csv", *filters))
+    assert [(row["impl"], row["n"], row["settings"]) for row in rows] == [
+        (f"ours/{i}", "67108864", "best") for i in "12"
+    ]
+    assert float(rows[0]["vs_peer"]) == pytest.approx(4 / 6)
+
+
+@pytest.mark.parametrize(
+    ("flag", "value", "cause"), [("--impl", "our", "ours/fast"), ("--size", "7", "1024"), ("--size", "2^x", "2^20")]
+)
+def test_a_filter_that_matches_nothing_says_what_there_is(report, tmp_path, flag, value, cause):
+    done = report("table", write(tmp_path / "a.json", synthetic_rows()), flag, value)
+    assert (done.returncode, cause in done.stderr) == (2, True)
+
+
+def test_without_the_peer_ratios_refer_to_the_solver_timed_most(report, tmp_path):
+    rows = [row("cpu/loop", 10, 3000), row("cpu/loop", 20, 6000), row("a/scan", 10, 1000)]
+    last = as_rows(report("table", write(tmp_path / "cpu.json", rows, gpu=None), "--format", "csv"))[-1]
+    assert (last["peer"], last["vs_peer"]) == ("cpu/loop", "3")
+
+
+@pytest.fixture
+def awkward(tmp_path):
+    noisy = [950] * 16 + [1050] * 16
+    rows = [row("peer/default", 2**20, 2000), row(HOSTILE, 2**20, 1000, noisy, disturbances=["shared"], novelty={})]
+    return write(tmp_path / "a_&.json", rows, gpu={"name": "R&D {GPU #1"}, date="2030-01-02T03:04:05Z", cub="3.0.1")
+
+
+@pytest.mark.parametrize(
+    ("form", "interval"), [("markdown", r"\(1\.89\d to 2\.11\d\)"), ("latex", r"\[1\.89\d, 2\.11\d\]")]
+)
+def test_intervals_and_marks_are_shown(report, awkward, form, interval):
+    assert re.search(rf"2\.000 {interval}.* shared ", report("table", awkward, "--format", form).stdout)
+
+
+@pytest.mark.skipif(not all(map(shutil.which, ["pdflatex", "bibtex", "pdftotext"])), reason="needs LaTeX and pdftotext")
+def test_latex_and_bibtex_compile_and_names_stay_text(report, awkward, tmp_path):
+    (tmp_path / "cited.bib").write_text(report("cite", awkward).stdout)
+    table = report("table", awkward, "--format", "latex").stdout
+    (tmp_path / "paper.tex").write_text(
+        rf"\documentclass{{article}}\pdfpagewidth=99cm\begin{{document}}{table}"
+        r"\nocite{*}\bibliographystyle{plain}\bibliography{cited}\end{document}"
+    )
+    latex = ["pdflatex", "-halt-on-error", "-interaction=batchmode", "paper"]
+    for command in (latex, ["bibtex", "paper"], latex, ["pdftotext", "paper.pdf"]):
+        subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=60)
+    text = " ".join((tmp_path / "paper.txt").read_text().split())
+    for part in ("[x]/</script><img", r"\input{a}", "%#&|--", "measurements on R&D {GPU #1"):
+        assert part in text
+
+
+def test_cite_states_what_the_file_holds(report, awkward):
+    text = " ".join(report("cite", awkward).stdout.split())
+    assert text.count(hashlib.sha256(awkward.read_bytes()).hexdigest()) == 2
+    for fact in (
+        "year = {2030}",
+        "CUB 3.0.1",
+        "2 cases: 2 passed",
+        "5 to 32 samples",
+        "1 case as measured while another",
+    ):
+        assert fact in text
+
+
+def test_cite_claims_no_more_than_the_file_shows(report, tmp_path):
+    text = " ".join(
+        report("cite", write(tmp_path / "v.json", synthetic_rows(), mode="verify", complete=False)).stdout.split()
+    )
+    assert "bootstrap" not in text
+    for fact in ("no times that may be quoted", "were not monitored", "did not finish"):
+        assert fact in text
+
+
+def test_the_citation_file_has_this_version():
+    assert f"\nversion: {__version__}\n" in (PUBLISHED.parent / "CITATION.cff").read_text()

@@ -9,6 +9,15 @@
 
 namespace sumscan::bench {
 
+template <Op op, class T>
+auto source_of(const Call<T>& call) {
+  if constexpr (op == Op::dot) {
+    return detail::Products<T>{call.a, call.b};
+  } else {
+    return detail::Elements<T>{call.a};
+  }
+}
+
 struct LibraryKernel : Defaults {
   static constexpr Determinism determinism = Determinism::gpu_to_gpu;
 

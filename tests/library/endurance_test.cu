@@ -9,18 +9,6 @@ namespace {
 
 using Counter = unsigned long long;
 
-template <class Body>
-__global__ void for_each_index(std::size_t n, Body body) {
-  const std::size_t threads = std::size_t{gridDim.x} * blockDim.x;
-  for (std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < n; i += threads) body(i);
-}
-
-template <class Body>
-void on_device(std::size_t n, Body body) {
-  for_each_index<<<std::min<std::size_t>(n / 256 + 1, 4096), 256>>>(n, body);
-  check(cudaGetLastError());
-}
-
 /// Counts where actual[i] is not expected[i] - *base.
 template <class T>
 struct CountDifferences {

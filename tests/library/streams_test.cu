@@ -22,7 +22,6 @@ TEST_F(Streams, CallsWaitForEarlierWorkOnTheirStream) {
   EXPECT_EQ(out.read()[0], 3 * n);
 }
 
-// Capture fails on any allocation or synchronisation, so this also shows that a call has neither.
 TEST_F(Streams, GraphsReplayOnNewData) {
   const Stream stream;
   Workspace workspace(sizes_across_rows.back());
@@ -30,28 +29,21 @@ TEST_F(Streams, GraphsReplayOnNewData) {
     const DeviceArray<int> a(n);
     const DeviceArray<int> b(n);
     const DeviceArray<int> out(2 + 2 * n);
-    cudaGraph_t graph = nullptr;
-    check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-    check(sum(workspace, a.data(), out.data(), n, stream));
-    check(dot(workspace, a.data(), b.data(), out.data() + 1, n, stream));
-    check(inclusive_scan(workspace, a.data(), out.data() + 2, n, stream));
-    check(exclusive_scan(workspace, a.data(), out.data() + 2 + n, n, stream));
-    check(cudaStreamEndCapture(stream, &graph));
-    std::size_t launches = 0;
-    check(cudaGraphGetNodes(graph, nullptr, &launches));
-    EXPECT_EQ(launches, 4);
+    const Graph graph(stream, [&] {
+      check(sum(workspace, a.data(), out.data(), n, stream));
+      check(dot(workspace, a.data(), b.data(), out.data() + 1, n, stream));
+      check(inclusive_scan(workspace, a.data(), out.data() + 2, n, stream));
+      check(exclusive_scan(workspace, a.data(), out.data() + 2 + n, n, stream));
+    });
+    EXPECT_EQ(graph.launches(), 4);
 
-    cudaGraphExec_t executable = nullptr;
-    check(cudaGraphInstantiate(&executable, graph, 0));
     for (int replay = 0; replay < 4; ++replay) {
       const auto values = exact_values<int>(n, replay);
       a.write(values);
       b.write(rotated(values));
-      check(cudaGraphLaunch(executable, stream));
+      graph.replay(stream);
       EXPECT_TRUE(same_bits(out.read(), expected_outputs(values).data())) << n << ", replay " << replay;
     }
-    cudaGraphExecDestroy(executable);
-    cudaGraphDestroy(graph);
   }
 }
 

@@ -78,6 +78,47 @@ class Stream {
   cudaStream_t stream_ = nullptr;
 };
 
+/// The calls that `enqueue` makes on the stream. Capturing them fails on any allocation or synchronisation.
+class Graph {
+ public:
+  template <class Enqueue>
+  Graph(cudaStream_t stream, const Enqueue& enqueue) {
+    check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    enqueue();
+    check(cudaStreamEndCapture(stream, &graph_));
+    check(cudaGraphInstantiate(&executable_, graph_, 0));
+  }
+  Graph(const Graph&) = delete;
+  Graph& operator=(const Graph&) = delete;
+  ~Graph() {
+    cudaGraphExecDestroy(executable_);
+    cudaGraphDestroy(graph_);
+  }
+
+  [[nodiscard]] std::size_t launches() const {
+    std::size_t count = 0;
+    check(cudaGraphGetNodes(graph_, nullptr, &count));
+    return count;
+  }
+  void replay(cudaStream_t stream) const { check(cudaGraphLaunch(executable_, stream)); }
+
+ private:
+  cudaGraph_t graph_ = nullptr;
+  cudaGraphExec_t executable_ = nullptr;
+};
+
+template <class Body>
+__global__ void for_each_index(std::size_t n, Body body) {
+  const std::size_t threads = std::size_t{gridDim.x} * blockDim.x;
+  for (std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < n; i += threads) body(i);
+}
+
+template <class Body>
+void on_device(std::size_t n, Body body) {
+  for_each_index<<<std::min<std::size_t>(n / 256 + 1, 4096), 256>>>(n, body);
+  check(cudaGetLastError());
+}
+
 /// Any integers; for floats, small whole numbers, whose sums are exact in any order.
 template <class T>
 std::vector<T> exact_values(std::size_t n, std::uint64_t seed) {

@@ -27,6 +27,13 @@ cudaError_t add_up(Workspace& workspace, Source source, Out* out, std::size_t n,
   return device_reduce(workspace, ReduceProblem<Source, Monoid<Out, Plus>, Out>{source, out, n, {}, initial}, stream);
 }
 
+template <bool Inclusive, class T>
+cudaError_t scan_in_double(Workspace& workspace, const T* in, T* out, std::size_t n, cudaStream_t stream) {
+  static_assert(std::is_same_v<T, float>, "the accurate scans take float");
+  const ScanProblem<T, Adder<double>, T> problem{in, out, n, {}, T{}, 0};
+  return device_scan<Inclusive>(workspace, problem, Inclusive ? Plus::identity<double> : 0.0, stream);
+}
+
 }  // namespace detail
 
 /// *out = in[0] + ... + in[n-1]
@@ -56,6 +63,37 @@ cudaError_t exclusive_scan(Workspace& workspace, const T* in, result_t<T>* out, 
                            cudaStream_t stream = nullptr) {
   const detail::ScanProblem<T, detail::Adder<T>, result_t<T>> problem{in, out, n, {}, T{}, 0};
   return detail::device_scan<false>(workspace, problem, result_t<T>(0), stream);
+}
+
+// The exact forms give the true result rounded once, to nearest, with no overflow on the way.
+
+/// *out = in[0] + ... + in[n-1], for float or double
+template <class T>
+cudaError_t exact_sum(Workspace& workspace, const T* in, T* out, std::size_t n, cudaStream_t stream = nullptr) {
+  static_assert(std::is_same_v<T, float> || std::is_same_v<T, double>, "exact_sum takes float or double");
+  return detail::device_exact(workspace, detail::Elements<T>{in}, out, n, stream);
+}
+
+/// *out = a[0] * b[0] + ... + a[n-1] * b[n-1], for float
+template <class T>
+cudaError_t exact_dot(Workspace& workspace, const T* a, const T* b, T* out, std::size_t n,
+                      cudaStream_t stream = nullptr) {
+  static_assert(std::is_same_v<T, float>, "exact_dot takes float");
+  return detail::device_exact(workspace, detail::Products<T>{a, b}, out, n, stream);
+}
+
+// The accurate scans of floats add in double, and round each output once. On non-negative data, that is within 1 ULP.
+
+template <class T>
+cudaError_t accurate_inclusive_scan(Workspace& workspace, const T* in, T* out, std::size_t n,
+                                    cudaStream_t stream = nullptr) {
+  return detail::scan_in_double<true>(workspace, in, out, n, stream);
+}
+
+template <class T>
+cudaError_t accurate_exclusive_scan(Workspace& workspace, const T* in, T* out, std::size_t n,
+                                    cudaStream_t stream = nullptr) {
+  return detail::scan_in_double<false>(workspace, in, out, n, stream);
 }
 
 // The general forms. `op` is associative and callable on the device as a const object. It need not commute, and

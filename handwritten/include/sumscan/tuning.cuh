@@ -27,6 +27,17 @@ constexpr ReduceRow reduce_table[] = {
 };
 // clang-format on
 
+/// These change no bit of a result.
+struct ExactShape {
+  int block = 512;
+  int loads = 8;
+  int heavy_loads = 4;  // where eight would spill registers: for doubles, and for misaligned input
+  std::size_t one_wave_bytes = 256 << 20;
+  unsigned one_wave_threads = 1U << 17U;
+  unsigned many_waves_threads = 1U << 20U;
+};
+constexpr ExactShape exact;
+
 enum class Route : std::uint8_t {
   direct,   // serves up to `block` tiles
   scanner,  // serves any size

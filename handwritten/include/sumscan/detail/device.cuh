@@ -1,6 +1,7 @@
 // The device layer: picks a row of the tuning tables, and launches its kernel.
 #pragma once
 
+#include <sumscan/detail/exact_kernel.cuh>
 #include <sumscan/detail/reduce_kernel.cuh>
 #include <sumscan/detail/scan_kernel.cuh>
 #include <sumscan/tuning.cuh>
@@ -29,6 +30,12 @@ cudaError_t launch_reduce(const ReduceProblem<Source, M, Out>& problem, Scratch 
   return launch(kernel, divide_up(tiles, rounds), Block, 0, stream, problem, rounds, scratch);
 }
 
+template <class Source>
+cudaError_t check_reduction(const Workspace& workspace, const Source& source, const void* out, std::size_t n) {
+  if (const cudaError_t error = workspace.status(n)) return error;
+  return out == nullptr || (n > 0 && source.is_null()) ? cudaErrorInvalidValue : cudaSuccess;
+}
+
 template <int Row = 0, class Source, class M, class Out>
 cudaError_t device_reduce(const Workspace& workspace, const ReduceProblem<Source, M, Out>& problem,
                           cudaStream_t stream) {
@@ -40,9 +47,32 @@ cudaError_t device_reduce(const Workspace& workspace, const ReduceProblem<Source
                   "a lone block takes one tile");
     if (problem.n > most) return device_reduce<Row + 1>(workspace, problem, stream);
   }
-  if (const cudaError_t error = workspace.status(problem.n)) return error;
-  if (problem.out == nullptr || (problem.n > 0 && problem.source.is_null())) return cudaErrorInvalidValue;
+  if (const cudaError_t error = check_reduction(workspace, problem.source, problem.out, problem.n)) return error;
   return launch_reduce<row.block, row.loads, row.max_blocks>(problem, workspace.scratch(), stream);
+}
+
+template <int Loads, bool Aligned, class Source, class Out>
+cudaError_t launch_exact(Source source, Out* out, std::size_t n, unsigned block, Scratch scratch, cudaStream_t stream) {
+  constexpr int packs = Loads / Source::arrays;
+  constexpr unsigned batch = packs * Pack<Out>::size;
+  const bool one_wave = n <= tuning::exact.one_wave_bytes / (Source::arrays * sizeof(Out));
+  const unsigned blocks = (one_wave ? tuning::exact.one_wave_threads : tuning::exact.many_waves_threads) / block;
+  const std::size_t tiles = std::max<std::size_t>(1, divide_up(n, std::size_t{block} * batch));
+  const auto rounds =
+      static_cast<unsigned>(std::min<std::size_t>(divide_up(tiles, blocks), max_exact_rounds(block, batch)));
+  return launch(exact_kernel<packs, Aligned, Source, Out>, divide_up(tiles, rounds), block, 0, stream, source, out, n,
+                rounds, scratch.header);
+}
+
+/// `block` is any multiple of 32, and has no effect on the result.
+template <class Source, class Out>
+cudaError_t device_exact(const Workspace& workspace, Source source, Out* out, std::size_t n, cudaStream_t stream,
+                         unsigned block = tuning::exact.block) {
+  if (const cudaError_t error = check_reduction(workspace, source, out, n)) return error;
+  constexpr int loads = std::is_same_v<Out, float> ? tuning::exact.loads : tuning::exact.heavy_loads;
+  const auto start = source.aligned() ? launch_exact<loads, true, Source, Out>
+                                      : launch_exact<tuning::exact.heavy_loads, false, Source, Out>;
+  return start(source, out, n, block, workspace.scratch(), stream);
 }
 
 template <int Block, int Items, tuning::Route Way, bool Inclusive, class In, class M, class Out>

@@ -1,0 +1,32 @@
+// The library's exact sums. The block size is a setting only to show that it changes no bit.
+#include "common/library_kernel.cuh"
+
+namespace sumscan::bench {
+namespace {
+
+struct Exact : LibraryKernel {
+  static constexpr const char* name = "handwritten/exact";
+  static constexpr const char* idea = "The true sum, rounded once: doubles while they are exact, else integers";
+  static constexpr Ops ops = sum_and_dot;
+  using Types = FloatTypes;
+  static constexpr Determinism determinism = Determinism::any_order;
+  static constexpr Arithmetic arithmetic = Arithmetic::exact;
+  static constexpr Setting block = powers_of_two(32, 1024, tuning::exact.block);
+
+  static constexpr bool takes(Op op, Type type) { return op == Op::sum || type == Type::f32; }
+
+  template <Op op, class T>
+  static Plan plan(const Shape& shape) {
+    return {Workspace::bytes_for(shape.n), 0};
+  }
+
+  template <Op op, class T>
+  static cudaError_t run(const Call<T>& call) {
+    const Workspace workspace(call.n, call.workspace);
+    return detail::device_exact(workspace, source_of<op>(call), call.out, call.n, call.stream, call.block);
+  }
+};
+SUMSCAN_REGISTER(Exact);
+
+}  // namespace
+}  // namespace sumscan::bench

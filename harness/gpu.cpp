@@ -1,21 +1,47 @@
 #include "gpu.hpp"
 
+#include <fmt/format.h>
+
+#include "errors.hpp"
+
 namespace sumscan::bench {
 namespace {
 
+std::string absence_for(cudaError_t error) {
+  if (error == cudaErrorInsufficientDriver) return "no GPU: the NVIDIA driver is missing, or older than this CUDA";
+  return std::string("no GPU: ") + cudaGetErrorString(error);
+}
+
 Gpu find_gpu() {
   Gpu found;
-  cudaError_t error = cudaGetDeviceProperties(&found.properties, 0);
+  cudaError_t error = cudaGetDevice(&found.index);
+  if (error == cudaSuccess) error = cudaGetDeviceProperties(&found.properties, found.index);
   if (error == cudaSuccess) error = cudaStreamCreate(&found.stream);
-  if (error == cudaErrorInsufficientDriver) {
-    found.absence = "no GPU: the NVIDIA driver is missing, or older than this CUDA";
-  } else if (error != cudaSuccess) {
-    found.absence = std::string("no GPU: ") + cudaGetErrorString(error);
-  }
+  if (error != cudaSuccess) found.absence = absence_for(error);
   return found;
 }
 
+std::string names_of_gpus(int count) {
+  std::string names;
+  for (int index = 0; index < count; ++index) {
+    cudaDeviceProp properties{};
+    check_cuda(cudaGetDeviceProperties(&properties, index));
+    names += fmt::format("{}{} ({})", index > 0 ? ", " : "", index, std::string(properties.name));
+  }
+  return names;
+}
+
 }  // namespace
+
+void choose_gpu(int index) {
+  const auto refusal = [&](const std::string& cause) {
+    return UsageError(fmt::format("cannot use --device {}: {}", index, cause));
+  };
+  int count = 0;
+  if (const cudaError_t error = cudaGetDeviceCount(&count); error != cudaSuccess) throw refusal(absence_for(error));
+  if (index >= count) throw refusal("the GPUs here are " + names_of_gpus(count));
+  if (const cudaError_t error = cudaSetDevice(index); error != cudaSuccess) throw refusal(cudaGetErrorString(error));
+}
 
 const Gpu& gpu() {
   static const Gpu found = find_gpu();

@@ -7,12 +7,11 @@
 #include "check/repeats.hpp"
 #include "errors.hpp"
 #include "gpu.hpp"
+#include "running/heartbeat.hpp"
+#include "running/interrupts.hpp"
 #include "timing/host_clock.hpp"
 
 namespace sumscan::bench {
-
-volatile std::sig_atomic_t interrupt_requested = 0;
-
 namespace {
 
 constexpr int first_rounds = 8;  // which every case takes part in
@@ -39,10 +38,14 @@ Settings best_settings(const Row& wanted, const std::vector<Row>& rows) {
 }  // namespace
 
 Measurer::Measurer(InputSource source, Sampling sampling)
-    : source_(std::move(source)), sampling_(sampling), random_(source_.seed) {}
+    : source_(std::move(source)),
+      sampling_(sampling),
+      monitor_(sampling.verify_only ? std::nullopt : Monitor::start()),
+      random_(source_.seed) {}
 
 std::vector<Row> Measurer::measure(const Group& group) {
   std::vector<Row> rows(group.size());
+  first_row_ = rows.data();
   std::vector<Row*> swept;
   std::vector<Row*> winners;
   for (std::size_t i = 0; i < group.size(); ++i) {
@@ -60,9 +63,10 @@ std::vector<Row> Measurer::measure(const Group& group) {
   return rows;
 }
 
-void Measurer::attempt(Row& row, const std::function<void()>& step) {
-  if (interrupt_requested != 0) throw Interrupted{};
+void Measurer::attempt(Row& row, const std::function<void()>& step) const {
+  if (interrupt_requested()) throw Interrupted{};
   if (row.status != Status::ok) return;
+  heartbeat().begin_step(&row - first_row_);
   try {
     step();
   } catch (const WrongResult& wrong) {
@@ -92,6 +96,8 @@ void Measurer::measure_together(const std::vector<Row*>& rows, const std::vector
 
       if (!rig) rig.emplace(subject.problem, processor, source_);
       rig->reserve(job);
+      row->fits_in_l2 =
+          processor == Processor::gpu && std::cmp_less_equal(subject.problem.bytes(), gpu().properties.l2CacheSize);
       row->error_bound = error_bound(job);
       row->judgement = check_before_timing(*rig, job);
       if (subject.runs > 0) check_over_runs(*rig, job, *row);
@@ -115,6 +121,7 @@ double Measurer::time_once(const Rig& rig, const Job& job) {
   auto& stopwatch = stopwatches_[static_cast<int>(rig.processor())];
   if (!stopwatch)
     stopwatch = rig.processor() == Processor::gpu ? make_gpu_stopwatch(!sampling_.verify_only) : make_cpu_stopwatch();
+  heartbeat().beat();
   const double nanoseconds = stopwatch->time(rig, job);
   if (job.subject.implementation->destroys_input) rig.given().write_input();
   return nanoseconds;
@@ -149,8 +156,10 @@ void Measurer::take_samples(const Rig& rig, std::vector<Contestant>& contestants
   }
 
   // Drift falls on all cases alike. Within a round each has a burst, so that its code is in the instruction caches.
+  Disturbances seen;
   bool sampled = true;
   for (int round = 0; std::exchange(sampled, false); ++round) {
+    if (monitor_ && monitor_->watches(rig.processor())) seen |= monitor_->look();
     std::ranges::shuffle(contestants, random_);
     for (const Contestant& contestant : contestants) {
       const int burst = contestant.burst_in(round);
@@ -159,11 +168,13 @@ void Measurer::take_samples(const Rig& rig, std::vector<Contestant>& contestants
       attempt(*contestant.row, [&] {
         rig.prepare(contestant.job);
         time_once(rig, contestant.job);
-        for (int i = 0; i < burst && interrupt_requested == 0; ++i)
+        for (int i = 0; i < burst && !interrupt_requested(); ++i)
           record(*contestant.row, time_once(rig, contestant.job));
       });
     }
   }
+  // The last round is empty, so its look came after every sample.
+  for (const Contestant& contestant : contestants) contestant.row->disturbances = seen;
 }
 
 }  // namespace sumscan::bench

@@ -61,12 +61,17 @@ std::vector<const Implementation*> implementations() {
   return all;
 }
 
+std::vector<const Implementation*> listed_implementations() {
+  std::vector<const Implementation*> listed = implementations();
+  std::erase_if(listed, [](const Implementation* implementation) { return implementation->role == Role::candidate; });
+  return listed;
+}
+
 std::vector<std::string> matching_names(const std::string& glob) {
+  if (registry().count(glob) == 1) return {glob};
   std::vector<std::string> names;
-  for (const auto* implementation : implementations()) {
-    const bool matches = implementation->role == Role::candidate ? glob == implementation->name
-                                                                 : fnmatch(glob.c_str(), implementation->name, 0) == 0;
-    if (matches) names.emplace_back(implementation->name);
+  for (const auto* implementation : listed_implementations()) {
+    if (fnmatch(glob.c_str(), implementation->name, 0) == 0) names.emplace_back(implementation->name);
   }
   if (names.empty()) {
     throw UsageError(
@@ -75,6 +80,12 @@ std::vector<std::string> matching_names(const std::string& glob) {
   return names;
 }
 
-const Implementation& implementation_named(const std::string& name) { return registry().find(name)->second; }
+const Implementation& implementation_named(const std::string& name) {
+  if (const auto found = registry().find(name); found != registry().end()) return found->second;
+  static std::map<std::string, Implementation> stand_ins;
+  auto& [lasting_name, stand_in] = *stand_ins.try_emplace(name).first;
+  stand_in.name = lasting_name.c_str();
+  return stand_in;
+}
 
 }  // namespace sumscan::bench

@@ -10,9 +10,13 @@ namespace sumscan::bench {
 /// In order of name.
 std::vector<const Implementation*> implementations();
 
+/// Without the tuning candidates, which only their exact names select.
+std::vector<const Implementation*> listed_implementations();
+
 /// The names that a glob selects. Throws UsageError, with the nearest names, if there are none.
 std::vector<std::string> matching_names(const std::string& glob);
 
+/// A result file may name one that this program lacks. It gets a stand-in, which supports nothing.
 const Implementation& implementation_named(const std::string& name);
 
 }  // namespace sumscan::bench

@@ -4,6 +4,7 @@
 
 #include "errors.hpp"
 #include "gpu.hpp"
+#include "running/heartbeat.hpp"
 #include "timing/probes.hpp"
 
 namespace sumscan::bench {
@@ -96,6 +97,7 @@ void Rig::wait() const {
 }
 
 void Rig::call_afresh(const Job& job) const {
+  heartbeat().beat();
   output_.poison_all(output_.size());
   host_result_.poison_all(host_result_.size());
   // Work sent to another stream would escape the timer. It does not wait for this either, which spoils its output.

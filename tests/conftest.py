@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +18,20 @@ def reject_constant(name):
 
 def read_strictly(path):
     return json.loads(path.read_text(), parse_constant=reject_constant)
+
+
+def wait_until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.01)
+
+
+def journalled_rows(out):
+    """Those on whole lines of the journal beside `out`."""
+    journal = Path(f"{out}.journal")
+    lines = journal.read_text().splitlines()[1:] if journal.exists() else []
+    return [row for line in lines if line.endswith("}]") for row in json.loads(line)]
 
 
 @dataclass
@@ -35,13 +50,17 @@ class Run:
         return self.document["benchmarks"]
 
 
-def run_program(program, arguments, out, **environment):
+def command_line(program, arguments, out):
     words = [
         str(word) for argument in arguments for word in (argument.split() if type(argument) is str else [argument])
     ]
     destination = [] if "--out" in words or words[:1] == ["list"] else ["--out", out]
+    return [BUILD / program, *words, *destination]
+
+
+def run_program(program, arguments, out, **environment):
     done = subprocess.run(
-        [BUILD / program, *words, *destination],
+        command_line(program, arguments, out),
         capture_output=True,
         text=True,
         errors="replace",
@@ -61,7 +80,26 @@ def sumscan(tmp_path):
 @pytest.fixture
 def broken(tmp_path):
     """As `sumscan`, with the deliberately broken implementations linked in."""
-    return lambda *arguments: run_program("sumscan_broken", arguments, tmp_path / "out.json")
+    return lambda *arguments, **environment: run_program(
+        "sumscan_broken", arguments, tmp_path / "out.json", **environment
+    )
+
+
+@pytest.fixture
+def start(tmp_path):
+    """As `broken`, but in the background and in a process group of its own. It ends with the test."""
+    processes = []
+
+    def run(*arguments):
+        command = command_line("sumscan_broken", arguments, tmp_path / "out.json")
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        processes.append(subprocess.Popen(command, start_new_session=True, **quiet))
+        return processes[-1]
+
+    yield run
+    for process in processes:
+        process.kill()
+        process.wait()
 
 
 @pytest.fixture

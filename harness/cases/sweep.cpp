@@ -16,8 +16,6 @@
 namespace sumscan::bench {
 namespace {
 
-constexpr std::size_t max_size = std::size_t{1} << 40U;
-constexpr int max_condition_exponent = 30;
 constexpr std::size_t max_cases = 1'000'000;
 
 Values one_of(const char* what, const std::string& text, std::span<const char* const> names) {
@@ -125,11 +123,12 @@ const std::vector<Axis>& axes() {
        [](Text text) { return one_of("operation", text, names_of(Op{})); }},
       {"type", "i32, i64, f32, f64, u8, f16, bf16", [](Text text) { return one_of("type", text, names_of(Type{})); }},
       {"size", "Elements, such as 1000,2^20,2^10..2^28", [](Text text) { return numbers("size", text, 0, max_size); }},
-      {"block", "Threads per block", [](Text text) { return numbers("block size", text, 1, 1024); }},
-      {"items", "Items per thread", [](Text text) { return numbers("items per thread", text, 1, 1024); }},
-      {"blocks_per_sm", "Blocks per multiprocessor", [](Text text) { return numbers("blocks per SM", text, 1, 1024); }},
+      {"block", "Threads per block", [](Text text) { return numbers("block size", text, 1, max_setting); }},
+      {"items", "Items per thread", [](Text text) { return numbers("items per thread", text, 1, max_setting); }},
+      {"blocks_per_sm", "Blocks per multiprocessor",
+       [](Text text) { return numbers("blocks per SM", text, 1, max_setting); }},
       {"offset", "Elements by which every pointer is misaligned",
-       [](Text text) { return numbers("offset", text, 0, 255); }},
+       [](Text text) { return numbers("offset", text, 0, max_offset); }},
       {"data",
        "uniform, normal, harmonic, ones, digits, ramp, sorted, wide, cancelling:1e0 to cancelling:1e30, subnormal, "
        "infinite, nan, overflow",
@@ -138,7 +137,7 @@ const std::vector<Axis>& axes() {
       {"timing", "device, call, transfer, or auto: device where there is one, else call",
        [](Text text) { return one_of("timing mode", text, names_of(Timing{})); }},
       {"runs", "Calls whose outputs are compared bit for bit; also the most samples",
-       [](Text text) { return numbers("runs", text, 2, 100'000); }},
+       [](Text text) { return numbers("runs", text, 2, max_runs); }},
       {"best", "true measures each kernel's fastest settings again",
        [](Text text) { return one_of("value for best", text, std::array{"true", "false"}); }},
   };
@@ -186,29 +185,31 @@ void apply_flags(std::vector<Sweep>& sweeps, const Sweep& flags) {
   }
 }
 
-std::vector<Group> expand(const std::vector<Sweep>& sweeps) {
-  refuse_if_too_many(sweeps);
+std::map<std::string, std::string> axis_values(const Case& subject) {
+  const auto& [implementation, problem, settings, best, runs] = subject;
+  std::map<std::string, std::string> values{
+      {"impl", implementation->name},      {"op", name_of(problem.op)},
+      {"type", name_of(problem.type)},     {"size", std::to_string(problem.n)},
+      {"data", problem.data_name()},       {"cache", name_of(problem.cache)},
+      {"timing", name_of(problem.timing)}, {"offset", std::to_string(problem.offset)}};
+  for (const auto& [axis, value] : {std::pair{"block", settings.block}, std::pair{"items", settings.items},
+                                    std::pair{"blocks_per_sm", settings.blocks_per_sm}, std::pair{"runs", runs}}) {
+    if (value != 0) values[axis] = std::to_string(value);
+  }
+  return values;
+}
+
+std::string flag_for(std::string axis) {
+  std::ranges::replace(axis, '_', '-');
+  return "--" + axis;
+}
+
+std::vector<Group> in_groups(const std::vector<Case>& cases) {
   std::map<std::pair<Problem, Processor>, Group> by_problem;
   std::set<std::string> names;
-  const auto add = [&](const Case& next) {
+  for (const Case& next : cases) {
     if (names.insert(next.name()).second) by_problem[{next.problem, next.implementation->processor}].push_back(next);
-  };
-  for (const Sweep& sweep : sweeps) {
-    Point point(sweep);
-    do {
-      const Case next = case_at(point);
-      if (!next.implementation->supports(next.problem.op, next.problem.type)) continue;
-      add(next);
-      const bool has_settings = next.settings != Settings{};
-      if (point.text("best") == "true" && has_settings)
-        add({next.implementation, next.problem, usual_settings(*next.implementation), true, next.runs});
-    } while (point.advance());
   }
-  if (by_problem.empty()) {
-    throw UsageError(
-        "no case matches: no chosen implementation runs a chosen operation and type here (see `sumscan list`)");
-  }
-
   std::vector<Group> groups;
   groups.reserve(by_problem.size());
   for (auto& [key, group] : by_problem) {
@@ -219,6 +220,27 @@ std::vector<Group> expand(const std::vector<Sweep>& sweeps) {
     groups.push_back(std::move(group));
   }
   return groups;
+}
+
+std::vector<Group> expand(const std::vector<Sweep>& sweeps) {
+  refuse_if_too_many(sweeps);
+  std::vector<Case> cases;
+  for (const Sweep& sweep : sweeps) {
+    Point point(sweep);
+    do {
+      const Case next = case_at(point);
+      if (!next.implementation->supports(next.problem.op, next.problem.type)) continue;
+      cases.push_back(next);
+      const bool has_settings = next.settings != Settings{};
+      if (point.text("best") == "true" && has_settings)
+        cases.push_back({next.implementation, next.problem, usual_settings(*next.implementation), true, next.runs});
+    } while (point.advance());
+  }
+  if (cases.empty()) {
+    throw UsageError(
+        "no case matches: no chosen implementation runs a chosen operation and type here (see `sumscan list`)");
+  }
+  return in_groups(cases);
 }
 
 }  // namespace sumscan::bench

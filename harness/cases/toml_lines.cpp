@@ -4,6 +4,7 @@
 
 #include <CLI/StringTools.hpp>
 #include <algorithm>
+#include <regex>
 #include <sstream>
 
 #include "errors.hpp"
@@ -22,7 +23,8 @@ std::string unquoted(std::string text) {
 }  // namespace
 
 std::vector<Statement> parse_statements(const std::string& text) {
-  std::istringstream lines(text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text);
+  const std::string unmarked = text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+  std::istringstream lines(std::regex_replace(unmarked, std::regex("\r\n?"), "\n"));
   std::vector<Statement> statements;
   int number = 0;
   for (std::string line; std::getline(lines, line);) {

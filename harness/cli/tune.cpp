@@ -2,27 +2,25 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
-#include "errors.hpp"
-#include "gpu.hpp"
 
 namespace sumscan::bench {
 namespace {
 
-void print_winners(const std::vector<Row>& rows) {
+void print_winners(const std::vector<Record>& rows) {
   fmt::print("{:15} {:4} {:>11} {:>6} {:>6} {:>12} {:>12} {:>7}\n", "operation", "type", "n", "block", "items",
              "winner (us)", "shipped (us)", "gain");
-  for (const Row& winner : rows) {
+  for (const Record& winner : rows) {
     if (!winner.subject.best || winner.status != Status::ok) continue;
     const Problem& problem = winner.subject.problem;
     fmt::print("{:15} {:4} {:11} {:6} {:6} {:12.2f}", name_of(problem.op), name_of(problem.type), problem.n,
-               winner.subject.settings.block, winner.subject.settings.items, winner.nanoseconds() / 1e3);
-    const auto shipped = std::ranges::find_if(rows, [&](const Row& row) {
+               winner.subject.settings.block, winner.subject.settings.items, winner.nanoseconds / 1e3);
+    const auto shipped = std::ranges::find_if(rows, [&](const Record& row) {
       return row.status == Status::ok && row.subject.implementation->role == Role::solver &&
              row.subject.problem.key() == problem.key();
     });
     if (shipped != rows.end()) {
-      fmt::print(" {:12.2f} {:+6.1f}%", shipped->nanoseconds() / 1e3,
-                 100 * (shipped->nanoseconds() / winner.nanoseconds() - 1));
+      fmt::print(" {:12.2f} {:+6.1f}%", shipped->nanoseconds / 1e3,
+                 100 * (shipped->nanoseconds / winner.nanoseconds - 1));
     }
     fmt::print("\n");
   }
@@ -31,7 +29,7 @@ void print_winners(const std::vector<Row>& rows) {
 }  // namespace
 
 ExitStatus tune(Request request) {
-  if (!gpu().present()) throw UsageError("cannot tune: " + gpu().absence);
+  request.needs_gpu = true;
   if (request.suite.empty()) request.suite = "tune";
   return run(request, print_winners);
 }

@@ -3,32 +3,26 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "gpu.hpp"
+#include "cases/shard.hpp"
 
 namespace sumscan::bench {
 namespace {
 
 bool on_terminal() { return isatty(STDERR_FILENO) != 0; }
 
-/// Roughly in proportion to the time that a case takes.
-double effort_of(const Case& subject) {
-  const bool on_gpu = subject.implementation->processor == Processor::gpu;
-  if (on_gpu && !gpu().present()) return 1e-6;
-  const bool stays_on_gpu = on_gpu && subject.problem.timing != Timing::transfer;
-  return 1 + static_cast<double>(subject.problem.bytes()) / (stays_on_gpu ? 2e8 : 4e6);
-}
-
 }  // namespace
 
-void Progress::expect(const Case& subject, int times) {
-  cases_ += times;
-  effort_ += times * effort_of(subject);
+void print_notice(const std::string& line) { fmt::print(stderr, "{}{}\n", on_terminal() ? "\r\033[K" : "", line); }
+
+void Progress::expect(const Case& subject) {
+  ++cases_;
+  effort_ += effort_here(subject);
 }
 
 void Progress::advance(const Case& subject) {
   ++cases_done_;
-  effort_done_ += effort_of(subject);
-  if (seconds() < next_report_ || effort_done_ < 1) return;
+  effort_done_ += effort_here(subject);
+  if (seconds() < next_report_ || effort_done_ == 0) return;
   next_report_ = seconds() + (on_terminal() ? 0.2 : 10);
   const double left = std::max(0.0, seconds() * (effort_ / effort_done_ - 1));
   const std::string line = fmt::format("[{}/{}] about {:.0f} s left: {} {} n={}", cases_done_, cases_, left,
@@ -36,8 +30,11 @@ void Progress::advance(const Case& subject) {
   fmt::print(stderr, "{}", on_terminal() ? "\r\033[K" + line : line + "\n");
 }
 
-void Progress::finish() const {
-  fmt::print(stderr, "{}[{}/{}] took {:.1f} s\n", on_terminal() ? "\r\033[K" : "", cases_done_, cases_, seconds());
+void Progress::finish() const { print_notice(fmt::format("[{}/{}] took {:.1f} s", cases_done_, cases_, seconds())); }
+
+double Progress::effort_here(const Case& subject) const {
+  const bool runs = has_gpu_ || subject.implementation->processor == Processor::cpu;
+  return runs ? static_cast<double>(effort_of(subject)) : 0;
 }
 
 double Progress::seconds() const {

@@ -12,6 +12,7 @@
 
 #include "build_info.hpp"
 #include "gpu.hpp"
+#include "hash.hpp"
 
 namespace sumscan::bench {
 namespace {
@@ -28,28 +29,6 @@ Json find_in_file(const char* path, const char* pattern) {
 }
 
 std::string cuda_version(int number) { return fmt::format("{}.{}", number / 1000, number % 1000 / 10); }
-
-Json describe_gpu() {
-  if (!gpu().present()) return nullptr;
-  const cudaDeviceProp& device = gpu().properties;
-  int core_khz = 0;
-  int memory_khz = 0;
-  int driver = 0;
-  cudaDeviceGetAttribute(&core_khz, cudaDevAttrClockRate, 0);
-  cudaDeviceGetAttribute(&memory_khz, cudaDevAttrMemoryClockRate, 0);
-  cudaDriverGetVersion(&driver);
-  return {{"name", device.name},
-          {"compute_capability", fmt::format("{}.{}", device.major, device.minor)},
-          {"multiprocessors", device.multiProcessorCount},
-          {"memory_bytes", device.totalGlobalMem},
-          {"l2_bytes", device.l2CacheSize},
-          {"ecc", device.ECCEnabled != 0},
-          {"peak_core_clock_mhz", core_khz / 1000},
-          {"peak_memory_clock_mhz", memory_khz / 1000},
-          {"pin_bandwidth_bytes_per_second", 2e3 * memory_khz * device.memoryBusWidth / 8},
-          {"driver", find_in_file("/proc/driver/nvidia/version", R"(NVRM.* (\d+\.\d+[.\d]*) )")},
-          {"driver_cuda", cuda_version(driver)}};
-}
 
 /// A path keeps only its file name, since its folders can name the user.
 std::string without_folders(const std::string& flag, const std::string& value) {
@@ -71,16 +50,48 @@ Json command_line(const std::vector<std::string>& arguments) {
   return words;
 }
 
+/// A commit says nothing of a user's own kernels, nor of edits since.
+std::string hash_of_this_program() {
+  std::ifstream program("/proc/self/exe", std::ios::binary);
+  std::string hashes;
+  for (std::string piece(1U << 16U, '\0'); program.read(piece.data(), std::ssize(piece)).gcount() > 0;)
+    hashes += hash_of(std::string_view(piece).substr(0, program.gcount()));
+  return hash_of(hashes);
+}
+
 }  // namespace
 
-Json provenance(const std::vector<std::string>& arguments) {
+Json describe_gpu() {
+  if (!gpu().present()) return nullptr;
+  const cudaDeviceProp& device = gpu().properties;
+  int core_khz = 0;
+  int memory_khz = 0;
+  int driver = 0;
+  cudaDeviceGetAttribute(&core_khz, cudaDevAttrClockRate, gpu().index);
+  cudaDeviceGetAttribute(&memory_khz, cudaDevAttrMemoryClockRate, gpu().index);
+  cudaDriverGetVersion(&driver);
+  return {{"name", device.name},
+          {"compute_capability", fmt::format("{}.{}", device.major, device.minor)},
+          {"multiprocessors", device.multiProcessorCount},
+          {"memory_bytes", device.totalGlobalMem},
+          {"l2_bytes", device.l2CacheSize},
+          {"ecc", device.ECCEnabled != 0},
+          {"peak_core_clock_mhz", core_khz / 1000},
+          {"peak_memory_clock_mhz", memory_khz / 1000},
+          {"pin_bandwidth_bytes_per_second", 2e3 * memory_khz * device.memoryBusWidth / 8},
+          {"driver", find_in_file("/proc/driver/nvidia/version", R"(NVRM.* (\d+\.\d+[.\d]*) )")},
+          {"driver_cuda", cuda_version(driver)}};
+}
+
+Json provenance(const std::vector<std::string>& arguments, const Json& gpu_description) {
   const benchmark::CPUInfo& cpu = benchmark::CPUInfo::Get();
-  return {{"sumscan_format", 1},
+  return {{"sumscan_format", file_format},
           {"date", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))},
           {"command", command_line(arguments)},
           {"commit", build_info::commit},
           {"dirty", build_info::dirty},
-          {"gpu", describe_gpu()},
+          {"program_hash", hash_of_this_program()},
+          {"gpu", gpu_description},
           {"cpu", find_in_file("/proc/cpuinfo", R"(model name\s*: (.*))")},
           {"num_cpus", cpu.num_cpus},
           {"mhz_per_cpu", static_cast<int>(cpu.cycles_per_second / 1e6)},

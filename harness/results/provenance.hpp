@@ -1,12 +1,15 @@
 // Where a result came from: the machine, the build and the command, without host names or home paths.
 #pragma once
 
-#include <nlohmann/json.hpp>
+#include "results/json.hpp"
 
 namespace sumscan::bench {
 
-using Json = nlohmann::ordered_json;
+constexpr int file_format = 1;
 
-Json provenance(const std::vector<std::string>& arguments);
+/// Null without a GPU. It starts CUDA, so it is for the process that measures.
+Json describe_gpu();
+
+Json provenance(const std::vector<std::string>& arguments, const Json& gpu_description);
 
 }  // namespace sumscan::bench

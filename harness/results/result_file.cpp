@@ -1,130 +1,103 @@
 #include "results/result_file.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <cmath>
 #include <cstring>
 #include <fstream>
 
+#include "descriptor.hpp"
 #include "errors.hpp"
-#include "results/table.hpp"
+#include "results/provenance.hpp"
+#include "results/row_json.hpp"
 
 namespace sumscan::bench {
 namespace {
 
 namespace fs = std::filesystem;
 
-Json setting(int value) { return value != 0 ? Json(value) : Json(nullptr); }
+constexpr int row_depth = 2;
+constexpr int max_depth = 32;
 
-/// Digits beyond these are noise, and would only make the file larger.
-double rounded(double value, int digits) { return std::strtod(fmt::format("{:.{}g}", value, digits).c_str(), nullptr); }
-
-Json as_json(const Number& number) {
-  if (const auto* integer = std::get_if<std::int64_t>(&number)) return *integer;
-  if (const auto* real = std::get_if<double>(&number))
-    return std::isfinite(*real) ? Json(*real) : Json(fmt::to_string(*real));
-  return nullptr;
-}
-
-void add_measurements(Json& json, const Row& row) {
-  json.update({{"error_bound", rounded(row.error_bound, 4)},
-               {"value", as_json(row.judgement.last_output)},
-               {"output_hash", fmt::format("{:016x}", row.judgement.output_hash)},
-               {"fits_in_l2", fits_in_l2(row.subject)}});
-  if (row.resources) {
-    json.update({{"launches", row.resources->launches},
-                 {"registers", row.resources->registers},
-                 {"shared_bytes", row.resources->shared_bytes},
-                 {"occupancy", rounded(row.resources->occupancy, 3)}});
+void require_our_format(const Json& document) {
+  const Json format = field_of(field_of(document, "context"), "sumscan_format");
+  if (format.is_null()) throw UsageError("not a sumscan result file: it has no context.sumscan_format");
+  if (format.is_number() && format > file_format) {
+    throw UsageError(
+        fmt::format("it has format {}, newer than this program's {}; upgrade sumscan", as_text(format), file_format));
   }
-  const double time = rounded(row.nanoseconds(), 7);
-  json.update({{"iterations", row.samples_ns.size()},
-               {"real_time", time},
-               {"cpu_time", time},
-               {"time_unit", "ns"},
-               {"bytes_per_second", rounded(row.bytes_per_second(), 7)},
-               {"samples_ns", row.samples_ns}});
+  if (format != file_format) throw UsageError(fmt::format("damaged: unknown format {:.60}", as_text(format)));
+  if (!field_of(document, "benchmarks").is_array()) throw UsageError("damaged: it has no list of benchmarks");
 }
 
-void add_study(Json& json, const Row& row) {
-  const Judgement& judgement = row.judgement;
-  json.update(
-      {{"ulps", rounded(judgement.ulps, 4)}, {"runs", row.subject.runs}, {"distinct_outputs", row.repeats->over_runs}});
-  if (row.repeats->over_settings > 0) json["distinct_over_settings"] = row.repeats->over_settings;
-  if (judgement.condition_number) json["condition_number"] = rounded(*judgement.condition_number, 4);
-  if (judgement.decreases) json["decreases"] = *judgement.decreases;
+/// Each row is taken as soon as it is parsed, since a whole document would need ten times the memory.
+Results parse_results(std::istream& file) {
+  std::vector<Record> rows;
+  std::string damage;  // a foreign or a newer file has bad rows too, and should be called what it is
+  bool among_rows = false;
+  const Json document = Json::parse(file, [&](int depth, Json::parse_event_t event, const Json& parsed) {
+    using enum Json::parse_event_t;
+    if (depth > max_depth) throw UsageError("not a sumscan result file: it is nested too deeply");
+    if (depth == 1 && event == key) among_rows = parsed == "benchmarks";
+    if (!among_rows || depth != row_depth || event == object_start || event == array_start || event == key) return true;
+    try {
+      if (damage.empty()) rows.push_back(record_from(parsed));
+    } catch (const UsageError& error) {
+      damage = fmt::format("damaged: row {}: {}", rows.size() + 1, error.what());
+    }
+    return false;
+  });
+  require_our_format(document);
+  if (!damage.empty()) throw UsageError(damage);
+  return {document.at("context"), std::move(rows)};
 }
 
-Json as_json(const Row& row) {
-  const auto& [implementation, problem, settings, best, runs] = row.subject;
-  Json json{{"name", row.subject.name()},
-            {"run_type", "iteration"},
-            {"repetition_index", row.repetition},
-            {"impl", implementation->name},
-            {"op", name_of(problem.op)},
-            {"type", name_of(problem.type)},
-            {"n", problem.n},
-            {"block", setting(settings.block)},
-            {"items", setting(settings.items)},
-            {"blocks_per_sm", setting(settings.blocks_per_sm)},
-            {"settings", best                                          ? "best"
-                         : settings == usual_settings(*implementation) ? "usual"
-                                                                       : "swept"},
-            {"offset", problem.offset},
-            {"data", problem.data_name()},
-            {"cache", name_of(problem.cache)},
-            {"timing", name_of(problem.timing)},
-            {"status", name_of(row.status)}};
-  if (row.status != Status::ok) json["reason"] = row.reason;
-  // An infinite error becomes null: JSON has no infinity.
-  if (row.status == Status::ok || row.status == Status::wrong) json["error"] = rounded(row.judgement.error, 4);
-  if (row.repeats) add_study(json, row);
-  if (row.status == Status::ok) add_measurements(json, row);
-  return json;
+UsageError cannot_write(const fs::path& path, const std::string& cause) {
+  return UsageError{fmt::format("cannot write '{}': {}", path.string(), cause)};
 }
 
-std::string as_text(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
-
-fs::path free_name_beside(const fs::path& path) {
-  for (int attempt = 1;; ++attempt) {
-    auto name = fs::path(path).replace_extension(fmt::format(".failed-{}{}", attempt, path.extension().string()));
-    if (!fs::exists(name)) return name;
-  }
-}
+fs::path draft_of(const fs::path& path) { return fmt::format("{}.{}.tmp", path.string(), getpid()); }
 
 }  // namespace
 
-ResultFile::ResultFile(const std::string& path) {
+Results read_results(const fs::path& path) {
   const auto refusal = [&](const std::string& cause) {
-    return UsageError(fmt::format("cannot write '{}': {}", path, cause));
+    return UsageError(fmt::format("cannot read '{}': {}", path.string(), cause));
   };
-  std::error_code error;
-  path_ = fs::weakly_canonical(path, error);
-  if (error) throw refusal(error.message());
-  if (fs::exists(path_) && !fs::is_regular_file(path_)) throw refusal("it is not a regular file");
-  if (fs::exists(path_) && access(path_.c_str(), W_OK) != 0) throw refusal(std::strerror(errno));
-  draft_ = fmt::format("{}.{}.tmp", path_.string(), getpid());
-  if (!std::ofstream(draft_)) throw refusal(std::strerror(errno));
-  fs::remove(draft_);
+  std::ifstream file(path);
+  if (!file) throw refusal(std::strerror(errno));
+  if (fs::is_directory(path)) throw refusal("it is a folder");
+  try {
+    return parse_results(file);
+  } catch (const Json::exception& error) {
+    throw refusal(fmt::format("damaged, or not JSON in UTF-8: {:.200}", std::strchr(error.what(), ' ') + 1));
+  } catch (const UsageError& error) {
+    throw refusal(error.what());
+  }
 }
 
-fs::path ResultFile::write(const Json& context, const std::vector<Row>& rows, bool succeeded) const {
-  std::ofstream file(draft_);
-  file << "{\"context\": " << as_text(context, 1) << ",\n\"benchmarks\": [";
-  for (const Row& row : rows) file << (&row == rows.data() ? "\n" : ",\n") << as_text(as_json(row), -1);
+void require_writable(const fs::path& path) {
+  if (!std::ofstream(draft_of(path))) throw cannot_write(path, std::strerror(errno));
+  fs::remove(draft_of(path));
+  if (!fs::exists(path)) return;
+  if (!fs::is_regular_file(path)) throw cannot_write(path, "it is not a regular file");
+  if (access(path.c_str(), W_OK) != 0) throw cannot_write(path, std::strerror(errno));
+}
+
+void write_results(const fs::path& path, const Results& results) {
+  const fs::path draft = draft_of(path);
+  std::ofstream file(draft);
+  file << "{\"context\": " << as_text(results.context, 1) << ",\n\"benchmarks\": [";
+  for (const Record& row : results.rows) file << (&row == results.rows.data() ? "\n" : ",\n") << row.text;
   file << "\n]}\n";
   file.close();
   if (!file) {
     const std::string cause = std::strerror(errno);
-    fs::remove(draft_);
-    throw UsageError(fmt::format("cannot write '{}': {}", path_.string(), cause));
+    fs::remove(draft);
+    throw cannot_write(path, cause);
   }
-  auto target = succeeded || !fs::exists(path_) ? path_ : free_name_beside(path_);
-  fs::rename(draft_, target);
-  return target;
+  fsync(Descriptor(open(draft.c_str(), O_WRONLY | O_CLOEXEC)).number());  // the journal is about to go
+  fs::rename(draft, path);
 }
 
 }  // namespace sumscan::bench

@@ -3,22 +3,24 @@
 
 #include <filesystem>
 
-#include "results/provenance.hpp"
-#include "results/row.hpp"
+#include "results/json.hpp"
+#include "results/record.hpp"
 
 namespace sumscan::bench {
 
-class ResultFile {
- public:
-  /// Throws UsageError unless the file could be written. Leaves an existing one as it is.
-  explicit ResultFile(const std::string& path);
-
-  /// Writes all or nothing, and returns where. A failed run does not replace a file, but goes beside it.
-  [[nodiscard]] std::filesystem::path write(const Json& context, const std::vector<Row>& rows, bool succeeded) const;
-
- private:
-  std::filesystem::path path_;
-  std::filesystem::path draft_;
+// NOLINTNEXTLINE(bugprone-exception-escape): Json's destructor allocates
+struct Results {
+  Json context;
+  std::vector<Record> rows;
 };
+
+/// Throws UsageError, with the cause, for a file that is damaged, foreign or of a newer format.
+Results read_results(const std::filesystem::path& path);
+
+/// Throws UsageError unless the file could be written. Leaves an existing one as it is.
+void require_writable(const std::filesystem::path& path);
+
+/// All or nothing. Throws UsageError.
+void write_results(const std::filesystem::path& path, const Results& results);
 
 }  // namespace sumscan::bench

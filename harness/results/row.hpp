@@ -6,6 +6,7 @@
 
 #include "cases/case.hpp"
 #include "check/oracle.hpp"
+#include "timing/disturbances.hpp"
 #include "timing/resources.hpp"
 #include "timing/statistics.hpp"
 
@@ -29,9 +30,10 @@ struct Row {
   std::vector<std::int64_t> samples_ns;  // in the order taken
   std::optional<Resources> resources;
   std::optional<Repeats> repeats;
+  bool fits_in_l2 = false;  // where it may outrun the memory's bandwidth
+  Disturbances disturbances;
   int repetition = 0;
 
-  [[nodiscard]] bool failed() const { return status == Status::wrong || status == Status::error; }
   [[nodiscard]] double nanoseconds() const { return trimmed_mean(samples_ns); }
   [[nodiscard]] double bytes_per_second() const {
     return static_cast<double>(subject.problem.bytes()) / nanoseconds() * 1e9;

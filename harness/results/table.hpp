@@ -1,19 +1,15 @@
-// What a run prints at its end.
+// The table that `run` prints at its end.
 #pragma once
 
-#include <cstdio>
-
-#include "results/row.hpp"
+#include "results/record.hpp"
 
 namespace sumscan::bench {
 
+/// The implementation with its settings.
+std::string label_of(const Case& subject);
+std::string heading_of(const Problem& problem);
+
 /// A section for each problem, with time, bandwidth, share of the ceiling, speed against the peer, and verdict.
-void print_table(const std::vector<Row>& rows, const std::string& peer);
-
-/// Every failure, the reasons for skipping, and the counts.
-void print_verdicts(std::FILE* to, const std::vector<Row>& rows);
-
-/// Whether everything that the case touches could stay in L2, where it may outrun the memory's bandwidth.
-bool fits_in_l2(const Case& subject);
+void print_table(const std::vector<Record>& rows, const std::string& peer);
 
 }  // namespace sumscan::bench

@@ -21,9 +21,24 @@ __global__ void add_up(const float* in, std::size_t n, float* out, bool barrier)
   *out = total;
 }
 
-enum class Defect : std::uint8_t { drops_last, no_barrier, failed_launch, wrong_stream, hidden_sync, illegal_address };
+/// For about a minute and not for ever, so that a test that goes wrong cannot keep the GPU.
+__global__ void stall() {
+  for (const long long start = clock64(); clock64() - start < 100'000'000'000;) {
+  }
+}
+
+enum class Defect : std::uint8_t {
+  drops_last,
+  no_barrier,
+  failed_launch,
+  wrong_stream,
+  hidden_sync,
+  illegal_address,
+  hangs
+};
 constexpr const char* names[] = {"broken_gpu/drops_last",   "broken_gpu/no_barrier",  "broken_gpu/failed_launch",
-                                 "broken_gpu/wrong_stream", "broken_gpu/hidden_sync", "broken_gpu/illegal_address"};
+                                 "broken_gpu/wrong_stream", "broken_gpu/hidden_sync", "broken_gpu/illegal_address",
+                                 "broken_gpu/hangs"};
 
 template <Defect defect>
 struct Broken : Defaults {
@@ -37,6 +52,7 @@ struct Broken : Defaults {
     const float* in = defect == Defect::illegal_address && call.n > 1000 ? nullptr : call.a;
     const std::size_t n = defect == Defect::drops_last ? call.n - 1 : call.n;
     cudaStream_t stream = defect == Defect::wrong_stream ? cudaStreamPerThread : call.stream;
+    if (defect == Defect::hangs && call.n == 2000) stall<<<1, 1, 0, stream>>>();
     add_up<<<1, block, 0, stream>>>(in, n, call.out, defect != Defect::no_barrier);
     return defect == Defect::hidden_sync ? cudaStreamSynchronize(stream) : cudaSuccess;
   }
@@ -49,7 +65,7 @@ bool register_all() {
 
 [[maybe_unused]] const bool registered =
     register_all<Defect::drops_last, Defect::no_barrier, Defect::failed_launch, Defect::wrong_stream,
-                 Defect::hidden_sync, Defect::illegal_address>();
+                 Defect::hidden_sync, Defect::illegal_address, Defect::hangs>();
 
 }  // namespace
 }  // namespace sumscan::bench

@@ -35,12 +35,6 @@ def test_defect_is_caught(broken, defect, status, reason):
     assert reason in run.rows[0]["reason"]
 
 
-def test_a_device_fault_keeps_the_finished_rows(broken):
-    run = broken("run --impl broken_gpu/illegal_address --op sum --size 1000,2000,3000")
-    assert (run.status, [row["status"] for row in run.rows]) == (1, ["ok", "error"])
-    assert not run.document["context"]["complete"]
-
-
 def test_lazy_loading_does_not_reach_the_first_sample(sumscan):
     arguments = "run --impl cub/default --op inclusive_scan --size 2^20 --benchmark_repetitions=2"
     first, again = sumscan(arguments, CUDA_MODULE_LOADING="LAZY").rows

@@ -2,6 +2,8 @@
 
 import json
 import random
+import re
+import time
 
 import pytest
 
@@ -59,6 +61,16 @@ def test_random_size_expressions(sumscan):
         ("--benchmark_frobnicate=1", "--benchmark_frobnicate"),
         ("--benchmark_format=yaml", "bad value"),
         ("--benchmark_filter=nothing", "matches no case"),
+        ("--benchmark_filter=(", "bad --benchmark_filter"),
+        ("--device 99", "cannot use --device 99"),
+        ("--device 99 --in-process", "cannot use --device 99"),
+        ("--device=-1", "--device"),
+        ("--timeout 0", "--timeout"),
+        ("--timeout 5 --in-process", "excludes"),
+        ("--shard 0/4", "I from 1 to N"),
+        ("--shard 5/4", "I from 1 to N"),
+        ("--shard 2", "I from 1 to N"),
+        ("--impl cpu/* --peer cub/default", "not among the implementations"),
         ("--size 1..2^40 --block 1..1024 --items 1..1024 --blocks-per-sm 1..1024", "the limit is 1000000"),
     ],
 )
@@ -116,3 +128,21 @@ def test_google_benchmark_reports_the_same_time(sumscan):
     (theirs,) = json.loads(run.stdout)["benchmarks"]
     assert theirs["iterations"] == 20
     assert theirs["real_time"] * 1e3 == pytest.approx(run.rows[0]["real_time"], rel=1e-5)
+
+
+def test_a_filter_can_exclude(sumscan):
+    assert [row["n"] for row in sumscan(f"{ONE} --size 10,20 --benchmark_filter=-n:20/").rows] == [10]
+
+
+def test_the_peer_can_be_chosen(sumscan):
+    run = sumscan("run --impl cpu/s* --op sum --size 100 --samples 4 --peer cpu/std")
+    assert run.document["context"]["peer"] == "cpu/std"
+    assert re.search(r"vs cpu/std.*cpu/std .* 1\.00x", run.stdout, re.DOTALL)
+
+
+def test_a_hundred_thousand_cases_start_in_seconds(sumscan):
+    began = time.monotonic()
+    sizes = ",".join(str(n) for n in range(1, 6251))
+    run = sumscan(f"run --impl cpu/sequential --type i32,i64,f32,f64 --size {sizes} --benchmark_list_tests")
+    assert len(run.stdout.splitlines()) == 100_000
+    assert time.monotonic() - began < 20

@@ -38,6 +38,7 @@ def cases(run):
     [
         SUITE,
         "\ufeff" + SUITE.replace("\n", "\r\n"),
+        SUITE.replace("\n", "\r"),
         SUITE.rstrip().replace('"', "'").replace(" = ", "\t=\t"),
         SUITE.replace("[8, 16]", "[\n  8,  # tiny\n\n  16,\n]  # größer"),
         SUITE.replace("[8, 16]", '"8, 16"'),

@@ -1,0 +1,52 @@
+#include "cli/context.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "hash.hpp"
+#include "results/declarations.hpp"
+#include "results/provenance.hpp"
+#include "results/sampling_json.hpp"
+
+namespace sumscan::bench {
+
+namespace fs = std::filesystem;
+
+Json describe_sweep(const Request& request, const std::vector<InputFile>& inputs, const std::vector<Group>& groups,
+                    int repetitions) {
+  Json sweep{{"mode", request.sampling.verify_only ? "verify" : "run"},
+             {"seed", request.seed},
+             {"sampling", as_json(request.sampling)},
+             {"inputs", Json::array()}};
+  sweep["sampling"]["repetitions"] = repetitions;
+  for (const InputFile& file : inputs)
+    sweep["inputs"].push_back({{"type", name_of(file.type)}, {"n", file.n}, {"hash", file.hash}});
+
+  std::string everything = as_text(sweep);
+  for (const Group& group : groups) {
+    for (const Case& subject : group) everything += fmt::format("\n{} {}", subject.name(), subject.runs);
+  }
+  const std::string hash = hash_of(everything);
+  sweep["sweep"] = hash;
+  sweep["shard"] = nullptr;
+  if (const auto& shard = request.shard)
+    sweep["shard"] = {{"index", shard->index}, {"count", shard->count}, {"sweep", hash}};
+  return sweep;
+}
+
+Json context_of(const Request& request, const Json& sweep, const Machine& machine) {
+  Values arguments = request.arguments;
+  std::ranges::replace(arguments, request.recorded, fs::path(request.recorded).filename().string());
+  Json context = provenance(arguments, machine.gpu);
+  context["suite"] = request.suite.empty() ? Json() : Json(fs::path(request.suite).stem().string());
+  context.update(sweep);
+  context.update({{"complete", false},
+                  {"monitored", machine.monitored},
+                  {"peer", request.peer.value_or(usual_peer)},
+                  // All of them, so that an implementation has the same look in the figures of every file.
+                  {"implementations", declarations()}});
+  return context;
+}
+
+}  // namespace sumscan::bench

@@ -1,0 +1,45 @@
+// A file's ratios against its peer, and whether a new run bears them out. docs/reproducing.md states the rule.
+#pragma once
+
+#include <map>
+
+#include "results/record.hpp"
+
+namespace sumscan::bench {
+
+/// A case's ok rows, with their repetitions pooled.
+struct Time {
+  Case subject;
+  double nanoseconds = 0;
+  double standard_error = 0;  // relative to the time
+  bool disturbed = false;
+};
+
+using Times = std::map<std::string, Time>;  // by the case's name
+
+Times times_of(const std::vector<Record>& rows);
+
+/// The peer's time over another's, on one problem.
+struct Ratio {
+  Time own;
+  Time peer;
+
+  [[nodiscard]] double value() const { return peer.nanoseconds / own.nanoseconds; }
+};
+
+/// In order of problem. Where `peer` has no time and `may_substitute`, another implementation takes its place.
+std::vector<Ratio> ratios_in(const Times& times, const std::string& peer, bool may_substitute);
+
+enum class Verdict : std::uint8_t { reproduced, higher, lower, too_noisy, not_run };
+constexpr auto names_of(Verdict /*tag*/) { return std::array{"reproduced", "higher", "lower", "too noisy", "not run"}; }
+
+struct Comparison {
+  Verdict verdict{};
+  // The recorded values that the new ratio is consistent with:
+  double least = 0;
+  double most = 0;
+};
+
+Comparison compare(const Ratio& recorded, const Ratio& now);
+
+}  // namespace sumscan::bench

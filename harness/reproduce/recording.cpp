@@ -1,0 +1,81 @@
+#include "reproduce/recording.hpp"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <CLI/StringTools.hpp>
+
+#include "errors.hpp"
+#include "results/sampling_json.hpp"
+
+namespace sumscan::bench {
+
+Recording read_recording(const std::string& path) {
+  Recording recording{read_results(path), 0, {}, {}};
+  const Json& context = recording.results.context;
+  try {
+    if (!field_of(context, "seed").is_number_unsigned()) throw UsageError("its context has no valid 'seed'");
+    if (!field_of(context, "peer").is_string()) throw UsageError("its context has no valid 'peer'");
+    if (context.contains("sampling")) recording.sampling = sampling_from(context.at("sampling"));
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("cannot read '{}': damaged: {}", path, error.what()));
+  }
+  recording.seed = context.at("seed");
+  recording.peer = context.at("peer");
+  recording.sampling.verify_only = field_of(context, "mode") == "verify";
+  return recording;
+}
+
+void narrow(std::vector<Record>& rows, const Sweep& flags) {
+  for (const auto& [flag, texts] : flags) {
+    const std::string& axis = flag;
+    if (axis == "impl") continue;
+    const Values values = spell_out(axis, texts);
+    const auto wants = [&](const std::string& value) { return std::ranges::count(values, value) > 0; };
+    if (wants(name_of(Timing::automatic))) continue;
+    std::erase_if(rows, [&](const Record& row) {
+      if (axis == "best") return row.subject.best && !wants("true");
+      const auto own = axis_values(row.subject);
+      return own.contains(axis) && !wants(own.at(axis));
+    });
+  }
+}
+
+bool is_selected(const Implementation& implementation, const Sweep& flags) {
+  if (!flags.contains("impl")) return true;
+  for (const std::string& text : flags.at("impl")) {
+    for (std::string& glob : CLI::detail::split(text, ',')) {
+      if (CLI::detail::trim(glob) == implementation.name || fnmatch(glob.c_str(), implementation.name, 0) == 0)
+        return true;
+    }
+  }
+  return false;
+}
+
+void require_same_inputs(const Results& recorded, const std::vector<InputFile>& inputs) {
+  bool uses_files = false;
+  for (const Record& row : recorded.rows) {
+    const Problem& problem = row.subject.problem;
+    if (problem.data != Data::file) continue;
+    uses_files = true;
+    const bool needs_two = problem.op == Op::dot;
+    if (inputs.size() < (needs_two ? 2 : 1) || inputs.front().type != problem.type || inputs.front().n != problem.n) {
+      throw UsageError(fmt::format("it was measured on {} of {} elements of {}; pass the same again with --input",
+                                   needs_two ? "two files" : "a file", problem.n, name_of(problem.type)));
+    }
+  }
+  if (!uses_files && !inputs.empty()) throw UsageError("--input has no use here: these rows had generated data");
+
+  const Json known = field_of(recorded.context, "inputs");
+  if (uses_files && !known.is_array())
+    return fmt::print(stderr, "The file has no hashes of its inputs, so only their type and size were checked.\n");
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    const Json hash = i < known.size() ? field_of(known[i], "hash") : Json();
+    if (hash != inputs[i].hash) {
+      throw UsageError(fmt::format("'{}' is not the recorded input {}: its contents have the hash \"{}\", not {:.60}",
+                                   inputs[i].path, i + 1, inputs[i].hash, as_text(hash)));
+    }
+  }
+}
+
+}  // namespace sumscan::bench

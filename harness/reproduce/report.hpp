@@ -1,0 +1,15 @@
+// The verdict on each recorded ratio, as `reproduce` prints it.
+#pragma once
+
+#include "reproduce/ratios.hpp"
+
+namespace sumscan::bench {
+
+using Tally = std::map<Verdict, std::size_t>;
+
+/// `rows` are the new run's.
+Tally print_verdicts_on(const std::vector<Ratio>& recorded, const std::vector<Record>& rows);
+
+void print_tally(Tally tally);
+
+}  // namespace sumscan::bench

@@ -1,0 +1,17 @@
+// Rows to JSON and back; docs/format.md describes the fields.
+#pragma once
+
+#include "results/json.hpp"
+#include "results/record.hpp"
+
+namespace sumscan::bench {
+
+Json as_json(const Case& subject);
+Json as_json(const Row& row);
+
+/// These throw UsageError, naming the field that is missing or bad.
+Case case_from(const Json& row);
+Record record_from(const Json& row);
+std::vector<Record> records_from(const Json& rows);
+
+}  // namespace sumscan::bench

@@ -1,0 +1,103 @@
+#include "running/driver.hpp"
+
+#include <benchmark/benchmark.h>
+#include <fmt/format.h>
+
+#include <regex>
+
+#include "errors.hpp"
+
+namespace sumscan::bench {
+namespace {
+
+/// Given its default filter, "." or none, Google Benchmark copies its whole list of cases once for each case.
+constexpr const char* every_case = "^";
+constexpr const char* suffix_of_names = "/iterations:1/manual_time";
+
+struct SilentReporter : benchmark::BenchmarkReporter {
+  SilentReporter() {
+    SetOutputStream(&nowhere);
+    SetErrorStream(&nowhere);
+  }
+  bool ReportContext(const Context& /*context*/) override { return true; }
+  void ReportRuns(const std::vector<Run>& /*runs*/) override {}
+
+  std::ostream nowhere{nullptr};
+};
+
+void initialise(std::vector<std::string> flags) {
+  static char program[] = "sumscan";  // Google Benchmark keeps the pointer
+  std::vector<char*> arguments{program};
+  for (std::string& flag : flags) arguments.push_back(flag.data());
+  auto count = static_cast<int>(arguments.size());
+  // Left to itself, it answers a bad value with its usage and exit status 0.
+  benchmark::Initialize(&count, arguments.data(), [] { throw UsageError("a --benchmark_* flag has a bad value"); });
+  if (count > 1) throw UsageError(fmt::format("unknown or malformed flag '{}'", arguments[1]));
+}
+
+template <class Body>
+void add_benchmark(const std::string& name, const Body& body) {
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it
+  benchmark::RegisterBenchmark(name.c_str(), body)->UseManualTime()->Iterations(1)->Unit(benchmark::kMicrosecond);
+}
+
+void run_benchmarks(bool silently) {
+  SilentReporter silent;
+  benchmark::RunSpecifiedBenchmarks(silently ? &silent : nullptr, nullptr, every_case);
+  benchmark::ClearRegisteredBenchmarks();
+}
+
+void report(benchmark::State& state, const Record* row) {
+  if (row == nullptr) return state.SkipWithError("the run stopped early");
+  if (row->status != Status::ok)
+    return state.SkipWithError(fmt::format("{}: {}", name_of(row->status), row->reason).c_str());
+  while (state.KeepRunningBatch(row->samples))
+    state.SetIterationTime(row->nanoseconds * static_cast<double>(row->samples) / 1e9);
+  state.SetBytesProcessed(row->samples * static_cast<std::int64_t>(row->subject.problem.bytes()));
+}
+
+}  // namespace
+
+Driver::Driver(std::vector<std::string> flags)
+    : owns_standard_output_(
+          std::ranges::any_of(flags, [](const std::string& flag) { return flag.starts_with("--benchmark_format"); })) {
+  initialise(std::move(flags));
+  // It has no way to be asked, so see how often it calls a case.
+  add_benchmark("probe", [this](benchmark::State& state) {
+    ++repetitions_;
+    state.SkipWithError("only counted");
+  });
+  run_benchmarks(true);
+}
+
+// Here and not in the library, since shards and resuming have to know the cases before any is run.
+std::vector<Group> Driver::filter(std::vector<Group> groups) {
+  const std::string text = benchmark::GetBenchmarkFilter();
+  if (text.empty() || text == "all") return groups;
+  const bool excludes = text.starts_with('-');
+  try {
+    const std::regex pattern(text.substr(excludes ? 1 : 0), std::regex::extended);
+    const auto unwanted = [&](const Case& subject) {
+      return std::regex_search(subject.name() + suffix_of_names, pattern) == excludes;
+    };
+    for (Group& group : groups) std::erase_if(group, unwanted);
+  } catch (const std::regex_error& error) {
+    throw UsageError(fmt::format("bad --benchmark_filter '{}': {}", text, error.what()));
+  }
+  std::erase_if(groups, [](const Group& group) { return group.empty(); });
+  if (groups.empty()) throw UsageError("--benchmark_filter matches no case");
+  return groups;
+}
+
+void Driver::drive(const std::vector<Group>& groups, const RowSource& source) const {
+  for (const Group& group : groups) {
+    for (const Case& subject : group) {
+      add_benchmark(subject.name(), [&, calls = std::make_shared<int>()](benchmark::State& state) {
+        report(state, source(group, subject, (*calls)++));
+      });
+    }
+  }
+  run_benchmarks(groups.empty() || (repetitions_ > 0 && !owns_standard_output_));
+}
+
+}  // namespace sumscan::bench

@@ -1,0 +1,33 @@
+// Google Benchmark drives the cases, so its filter, repetitions, listing and reports all work.
+#pragma once
+
+#include <functional>
+
+#include "results/record.hpp"
+
+namespace sumscan::bench {
+
+class Driver {
+ public:
+  /// Gives a case's row, or null if the run has stopped.
+  using RowSource = std::function<const Record*(const Group& group, const Case& subject, int repetition)>;
+
+  /// `flags` are the --benchmark_* ones. Make one in a process. Throws UsageError.
+  explicit Driver(std::vector<std::string> flags);
+
+  /// 0 if the cases are only to be listed.
+  [[nodiscard]] int repetitions() const { return repetitions_; }
+  /// Whether Google Benchmark's own report takes the place of ours.
+  [[nodiscard]] bool owns_standard_output() const { return owns_standard_output_; }
+
+  /// Applies --benchmark_filter. Throws UsageError if nothing is left.
+  static std::vector<Group> filter(std::vector<Group> groups);
+
+  void drive(const std::vector<Group>& groups, const RowSource& source) const;
+
+ private:
+  int repetitions_ = 0;
+  bool owns_standard_output_;
+};
+
+}  // namespace sumscan::bench

@@ -1,0 +1,76 @@
+#include "running/ledger.hpp"
+
+#include "errors.hpp"
+#include "running/interrupts.hpp"
+
+namespace sumscan::bench {
+
+Ledger::Ledger(const std::vector<Group>& groups, int repetitions, std::vector<Record> finished, Runner& runner,
+               Keeper keep)
+    : groups_(groups),
+      repetitions_(repetitions),
+      runner_(runner),
+      keep_(std::move(keep)),
+      progress_(runner.machine().absence.empty()) {
+  enter(std::move(finished));
+  for (const Group& group : groups) {
+    for (int repetition = 0; repetition < repetitions; ++repetition) {
+      for (const Case& subject : unfinished(group, repetition)) progress_.expect(subject);
+    }
+  }
+}
+
+const Record* Ledger::row_for(const Group& group, const Case& subject, int repetition) {
+  const std::pair key{subject.name(), repetition};
+  try {
+    if (!rows_.contains(key) && !interrupted_ && failure_.empty()) measure(group, repetition);
+  } catch (const Interrupted&) {
+    interrupted_ = true;
+  } catch (const std::exception& error) {
+    failure_ = error.what();
+  }
+  const auto found = rows_.find(key);
+  return found != rows_.end() ? &found->second : nullptr;
+}
+
+std::vector<Record> Ledger::close() {
+  progress_.finish();
+  std::vector<Record> ordered;
+  ordered.reserve(rows_.size());
+  for (const Group& group : groups_) {
+    for (int repetition = 0; repetition < repetitions_; ++repetition) {
+      for (const Case& subject : group) {
+        if (auto node = rows_.extract({subject.name(), repetition})) {
+          ordered.push_back(std::move(node.mapped()));
+          ordered.back().subject.runs = subject.runs;  // a row that failed early does not say
+        }
+      }
+    }
+  }
+  return ordered;
+}
+
+Group Ledger::unfinished(const Group& group, int repetition) const {
+  Group left = group;
+  std::erase_if(left, [&](const Case& subject) { return rows_.contains({subject.name(), repetition}); });
+  return left;
+}
+
+void Ledger::enter(std::vector<Record> rows) {
+  for (Record& row : rows) {
+    std::pair key{row.subject.name(), row.repetition};
+    rows_.emplace(std::move(key), std::move(row));
+  }
+}
+
+void Ledger::measure(const Group& group, int repetition) {
+  for (Group left; !(left = unfinished(group, repetition)).empty();) {
+    if (interrupt_requested()) throw Interrupted{};
+    const std::vector<Record> rows = runner_.measure(left, repetition);
+    enter(rows);
+    keep_(rows);
+    for (const Record& row : rows) progress_.advance(row.subject);
+  }
+}
+
+}  // namespace sumscan::bench

@@ -1,0 +1,45 @@
+#include "gpu.hpp"
+#include "measure.hpp"
+#include "results/provenance.hpp"
+#include "results/row_json.hpp"
+#include "running/runner.hpp"
+
+namespace sumscan::bench {
+namespace {
+
+InputSource source_for(const Setup& setup) {
+  InputSource source{setup.seed, {}};
+  for (const InputFile& file : setup.inputs) source.files.push_back(load(file));
+  return source;
+}
+
+class LocalRunner final : public Runner {
+ public:
+  explicit LocalRunner(const Setup& setup)
+      : measurer_(source_for(setup), setup.sampling), machine_{describe_gpu(), gpu().absence, measurer_.monitored()} {}
+
+  [[nodiscard]] const Machine& machine() const override { return machine_; }
+
+  std::vector<Record> measure(const Group& group, int repetition) override {
+    if (device_is_lost()) throw std::runtime_error("a device fault ended the run");
+    std::vector<Record> records;
+    for (Row& row : measurer_.measure(group)) {
+      row.repetition = repetition;
+      records.push_back(record_from(as_json(row)));
+    }
+    return records;
+  }
+
+ private:
+  Measurer measurer_;
+  Machine machine_;
+};
+
+}  // namespace
+
+std::unique_ptr<Runner> make_local_runner(const Setup& setup) {
+  if (setup.device) choose_gpu(*setup.device);
+  return std::make_unique<LocalRunner>(setup);
+}
+
+}  // namespace sumscan::bench

@@ -1,0 +1,97 @@
+// Keeps a worker going, and charges each crash or hang to the case that was running. It never touches CUDA itself.
+#include <fmt/format.h>
+
+#include <map>
+
+#include "results/progress.hpp"
+#include "results/row_json.hpp"
+#include "running/heartbeat.hpp"
+#include "running/worker.hpp"
+
+namespace sumscan::bench {
+namespace {
+
+constexpr int max_hangs = 3;  // of one implementation in one operation
+
+/// Several times what the slowest honest step takes, which is the exact reference on one core.
+double usual_timeout(const Problem& problem) {
+  const std::size_t seconds = 60 + problem.n / 1'000'000;
+  return static_cast<double>(seconds);
+}
+
+Record error_row(const Case& subject, int repetition, const std::string& reason) {
+  Row row;
+  row.subject = subject;
+  row.repetition = repetition;
+  row.status = Status::error;
+  row.reason = reason;
+  return record_from(as_json(row));
+}
+
+class Supervisor final : public Runner {
+ public:
+  Supervisor(Setup setup, std::optional<double> timeout_seconds)
+      : setup_(std::move(setup)), timeout_seconds_(timeout_seconds), machine_(start_worker().machine()) {}
+
+  [[nodiscard]] const Machine& machine() const override { return machine_; }
+
+  std::vector<Record> measure(const Group& group, int repetition) override {
+    for (const Case& subject : group) {
+      if (hangs_of(subject) >= max_hangs && subject.objection().empty())
+        return {error_row(subject, repetition, fmt::format("not tried, since it hung in {} other cases", max_hangs))};
+    }
+    const bool is_new = !worker_ || worker_->lost_its_device();
+    if (is_new) replace_worker();
+    try {
+      heartbeat().running = Heartbeat::nobody;
+      return worker_->measure(group, repetition, timeout_seconds_.value_or(usual_timeout(group.front().problem)));
+    } catch (const WorkerLost& loss) {
+      worker_.reset();
+      const std::ptrdiff_t place = heartbeat().running;
+      if (place >= 0 && place < std::ssize(group)) return {blame(group[place], repetition, loss)};
+      if (is_new) throw std::runtime_error(fmt::format("before its first case, the worker {}", loss.what()));
+    }
+    return measure(group, repetition);
+  }
+
+ private:
+  const Worker& start_worker() {
+    worker_.reset();  // the old one first, so that the GPU is free
+    try {
+      worker_ = std::make_unique<Worker>(setup_);
+    } catch (const WorkerLost& loss) {
+      throw std::runtime_error(fmt::format("while starting, the worker {} (try --in-process)", loss.what()));
+    }
+    return *worker_;
+  }
+
+  void replace_worker() {
+    const Machine& found = start_worker().machine();
+    if (found.gpu.is_null() && !machine_.gpu.is_null())
+      throw std::runtime_error("the GPU did not come back after a fault: " + found.absence);
+  }
+
+  Record blame(const Case& subject, int repetition, const WorkerLost& loss) {
+    if (loss.hung) {
+      ++hangs_of(subject);
+      print_notice(fmt::format("{} {}", subject.name(), loss.what()));
+    }
+    return error_row(subject, repetition, loss.what());
+  }
+
+  int& hangs_of(const Case& subject) { return hangs_[{subject.implementation, subject.problem.op}]; }
+
+  Setup setup_;
+  std::optional<double> timeout_seconds_;
+  std::unique_ptr<Worker> worker_;
+  Machine machine_;
+  std::map<std::pair<const Implementation*, Op>, int> hangs_;
+};
+
+}  // namespace
+
+std::unique_ptr<Runner> make_supervisor(const Setup& setup, std::optional<double> timeout_seconds) {
+  return std::make_unique<Supervisor>(setup, timeout_seconds);
+}
+
+}  // namespace sumscan::bench

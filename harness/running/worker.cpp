@@ -1,0 +1,98 @@
+#include "running/worker.hpp"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+#include <cmath>
+
+#include "errors.hpp"
+#include "gpu.hpp"
+#include "results/row_json.hpp"
+#include "results/sampling_json.hpp"
+#include "running/heartbeat.hpp"
+
+namespace sumscan::bench {
+namespace {
+
+/// A path need not be UTF-8, as a JSON string must.
+using Bytes = std::vector<char>;
+
+Json as_json(const Setup& setup) {
+  Json inputs = Json::array();
+  for (const InputFile& file : setup.inputs)
+    inputs.push_back({{"path", Bytes(file.path.begin(), file.path.end())}, {"hash", file.hash}});
+  return {{"seed", setup.seed},
+          {"sampling", as_json(setup.sampling)},
+          {"verify_only", setup.sampling.verify_only},
+          {"inputs", inputs},
+          {"device", setup.device ? Json(*setup.device) : Json()}};
+}
+
+Setup setup_from(const Json& json) {
+  Setup setup{json.at("seed"), sampling_from(json.at("sampling")), {}, {}};
+  setup.sampling.verify_only = json.at("verify_only");
+  for (const Json& file : json.at("inputs")) {
+    const Bytes path = file.at("path");
+    setup.inputs.push_back({.path = {path.begin(), path.end()}, .hash = file.at("hash")});
+  }
+  if (!json.at("device").is_null()) setup.device = json.at("device").get<int>();
+  return setup;
+}
+
+std::optional<Json> next_question(Channel& channel) {
+  while (!channel.closed()) {
+    if (const std::optional<std::string> line = channel.receive(-1)) return Json::parse(*line);
+  }
+  return std::nullopt;
+}
+
+Json measure_as_asked(Runner& runner, const Json& question) {
+  Group group;
+  for (const Json& subject : question.at("cases")) group.push_back(case_from(subject));
+  Json rows = Json::array();
+  for (const Record& row : runner.measure(group, question.at("repetition"))) rows.push_back(Json::parse(row.text));
+  std::fflush(nullptr);  // what kernels print must not be lost to a later crash
+  return {{"rows", rows}, {"device_lost", device_is_lost()}};
+}
+
+}  // namespace
+
+Worker::Worker(const Setup& setup) {
+  const Json answer = Json::parse(process_.ask(as_text(as_json(setup)), HUGE_VAL));
+  if (answer.contains("refusal")) throw UsageError(answer.at("refusal").get<std::string>());
+  machine_ = {answer.at("gpu"), answer.at("absence"), answer.at("monitored")};
+}
+
+std::vector<Record> Worker::measure(const Group& group, int repetition, double timeout_seconds) {
+  Json question{{"repetition", repetition}, {"cases", Json::array()}};
+  for (const Case& subject : group) question["cases"].emplace_back(as_json(subject))["runs"] = subject.runs;
+  const Json answer = Json::parse(process_.ask(as_text(question), timeout_seconds));
+  lost_its_device_ = answer.at("device_lost");
+  return records_from(answer.at("rows"));
+}
+
+void serve_supervisor(int socket, int heartbeat_file) {
+  prctl(PR_SET_NAME, program_invocation_short_name);  // or `top` would call it "exe"
+  const rlimit no_core_files{0, 0};                   // a kernel may crash hundreds of times
+  setrlimit(RLIMIT_CORE, &no_core_files);
+  share_heartbeat(Descriptor(heartbeat_file).number());
+  // A copy, since the supervisor takes the socket's closing to mean that the process has ended.
+  fcntl(socket, F_SETFD, FD_CLOEXEC);
+  Channel channel{Descriptor(fcntl(socket, F_DUPFD_CLOEXEC, 0))};
+
+  const std::optional<Json> setup = next_question(channel);
+  if (!setup) return;
+  std::unique_ptr<Runner> runner;
+  try {
+    runner = make_local_runner(setup_from(*setup));
+  } catch (const UsageError& error) {
+    return channel.send(as_text({{"refusal", error.what()}}));
+  }
+  const auto& [description, absence, monitored] = runner->machine();
+  channel.send(as_text({{"gpu", description}, {"absence", absence}, {"monitored", monitored}}));
+  while (const std::optional<Json> question = next_question(channel))
+    channel.send(as_text(measure_as_asked(*runner, *question)));
+}
+
+}  // namespace sumscan::bench

@@ -1,0 +1,30 @@
+// The process that runs kernels, and what a supervisor asks of it: first to set up, and then for one group at a time.
+#pragma once
+
+#include "running/runner.hpp"
+#include "running/worker_process.hpp"
+
+namespace sumscan::bench {
+
+/// The supervisor's side. Both calls throw Interrupted or WorkerLost, which leave it of no more use.
+class Worker {
+ public:
+  /// Throws UsageError for a setup that it refuses.
+  explicit Worker(const Setup& setup);
+
+  [[nodiscard]] const Machine& machine() const { return machine_; }
+  /// Of no more use either: CUDA does not recover from a fault.
+  [[nodiscard]] bool lost_its_device() const { return lost_its_device_; }
+
+  std::vector<Record> measure(const Group& group, int repetition, double timeout_seconds);
+
+ private:
+  WorkerProcess process_;
+  Machine machine_;
+  bool lost_its_device_ = false;
+};
+
+/// The worker's side. Returns when the supervisor has no more to ask.
+void serve_supervisor(int socket, int heartbeat_file);
+
+}  // namespace sumscan::bench

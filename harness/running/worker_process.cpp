@@ -1,0 +1,113 @@
+#include "running/worker_process.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <cstring>
+#include <system_error>
+
+#include "errors.hpp"
+#include "running/heartbeat.hpp"
+#include "running/interrupts.hpp"
+
+namespace sumscan::bench {
+namespace {
+
+// Time is counted in ticks and not read from a clock, so that a run that was suspended does not seem to have hung.
+constexpr int tick_milliseconds = 100;
+constexpr int ticks_to_end_in = 300;
+
+int checked(int result) {
+  if (result < 0) throw std::system_error(errno, std::generic_category(), "cannot start a worker (try --in-process)");
+  return result;
+}
+
+int heartbeat_file() {
+  static const int file = [] {
+    const int created = checked(memfd_create("heartbeat", MFD_CLOEXEC));
+    checked(ftruncate(created, sizeof(Heartbeat)));
+    share_heartbeat(created);
+    return created;
+  }();
+  return file;
+}
+
+pid_t start_worker(int socket, int heartbeat) {
+  const std::string socket_number = std::to_string(socket);
+  const std::string heartbeat_number = std::to_string(heartbeat);
+  const char* const arguments[] = {program_invocation_name, worker_flag, socket_number.c_str(),
+                                   heartbeat_number.c_str(), nullptr};
+  std::signal(SIGCHLD, SIG_DFL);  // if it was inherited as ignored, there would be no status to collect
+  const pid_t supervisor = getpid();
+  if (const pid_t worker = checked(fork()); worker != 0) return worker;
+
+  // A terminal and Slurm signal every process. A worker that died of it would have its kernel blamed.
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_IGN);
+  for (const int inherited : {socket, heartbeat}) fcntl(inherited, F_SETFD, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() == supervisor) execv("/proc/self/exe", const_cast<char* const*>(arguments));
+  _exit(127);
+}
+
+/// The channel does not show it if a kernel has started a process that holds it open.
+bool has_ended(pid_t id) {
+  siginfo_t info{};
+  return waitid(P_PID, id, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0;
+}
+
+std::string cause_of_death(int status) {
+  if (WIFEXITED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));
+  if (WTERMSIG(status) == SIGKILL) return "was killed (signal 9), perhaps for want of memory";
+  return fmt::format("crashed: {} (signal {})", strsignal(WTERMSIG(status)), WTERMSIG(status));
+}
+
+}  // namespace
+
+WorkerProcess::WorkerProcess() {
+  int ends[2];
+  checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends));
+  channel_ = Channel(Descriptor(ends[0]));
+  const Descriptor workers_end(ends[1]);
+  id_ = start_worker(workers_end.number(), heartbeat_file());
+}
+
+WorkerProcess::~WorkerProcess() {
+  if (id_ == 0) return;
+  channel_.stop_sending();
+  for (int tick = 0; tick < ticks_to_end_in && !channel_.closed() && !has_ended(id_); ++tick)
+    channel_.receive(tick_milliseconds);
+  kill_and_reap();
+}
+
+std::string WorkerProcess::ask(const std::string& question, double patience_seconds) {
+  channel_.send(question);
+  std::size_t beats = heartbeat().beats;
+  for (std::int64_t silent_ticks = 0; static_cast<double>(silent_ticks) * tick_milliseconds < patience_seconds * 1e3;) {
+    if (std::optional<std::string> answer = channel_.receive(tick_milliseconds)) return std::move(*answer);
+    if (interrupt_requested()) {
+      kill_and_reap();
+      throw Interrupted{};
+    }
+    if (channel_.closed() || has_ended(id_)) throw WorkerLost(cause_of_death(kill_and_reap()), false);
+    const std::size_t before = std::exchange(beats, heartbeat().beats);
+    silent_ticks = beats == before ? silent_ticks + 1 : 0;
+  }
+  kill_and_reap();
+  throw WorkerLost(fmt::format("hung: timed out after {:g} s (see --timeout)", patience_seconds), true);
+}
+
+int WorkerProcess::kill_and_reap() {
+  kill(id_, SIGKILL);
+  int status = 0;
+  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
+  }
+  id_ = 0;
+  return status;
+}
+
+}  // namespace sumscan::bench

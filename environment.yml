@@ -21,4 +21,5 @@ dependencies:
   - matplotlib-base>=3.8
   - numpy>=1.26
   - pandas>=2.1
+  - pillow>=9.1
   - pytest

@@ -42,5 +42,5 @@ write_basic_package_version_file(sumscan-config-version.cmake COMPATIBILITY Same
 install(FILES ${PROJECT_BINARY_DIR}/sumscan-config.cmake ${PROJECT_BINARY_DIR}/sumscan-config-version.cmake
         DESTINATION ${cmake_folder})
 
-install(FILES README.md TYPE DOC)
+install(FILES README.md LICENSE CITATION.cff TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

@@ -101,6 +101,10 @@ def test_the_analysis_is_in_the_package(prefix):
     assert packed >= {"analysis/pyproject.toml", *(str(path.relative_to(ROOT)) for path in sources)}
 
 
+def test_the_licence_is_in_the_package(prefix):
+    assert (prefix / "share/doc/sumscan/LICENSE").read_text() == (ROOT / "LICENSE").read_text()
+
+
 def test_an_unknown_component_is_refused(prefix, tmp_path):
     project = write_project(tmp_path, "find_package(sumscan REQUIRED COMPONENTS kernel)")
     done = project.try_to_configure(f"-DCMAKE_PREFIX_PATH={prefix}")

@@ -30,10 +30,11 @@ if(SUMSCAN_BUILD_HARNESS)
   install(TARGETS sumscan)
 
   install(CODE "set(ANALYSIS [[${PROJECT_SOURCE_DIR}/analysis]])
-                set(ARCHIVE [[${PROJECT_BINARY_DIR}/sumscan-report.tar.gz]])")
+                set(ARCHIVE [[${PROJECT_BINARY_DIR}/generated/sumscan-report.tar.gz]])")
   install(SCRIPT cmake/archive_analysis.cmake)
-  install(FILES ${PROJECT_BINARY_DIR}/sumscan-report.tar.gz DESTINATION ${data_folder})
+  install(FILES ${PROJECT_BINARY_DIR}/generated/sumscan-report.tar.gz DESTINATION ${data_folder})
   install(FILES examples/CMakeLists.txt examples/scan.cu DESTINATION ${data_folder}/examples)
+  install(PROGRAMS scripts/slurm-sweep DESTINATION ${data_folder} OPTIONAL)
 endif()
 
 configure_package_config_file(cmake/sumscan-config.cmake.in sumscan-config.cmake

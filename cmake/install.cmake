@@ -34,7 +34,7 @@ if(SUMSCAN_BUILD_HARNESS)
   install(SCRIPT cmake/archive_analysis.cmake)
   install(FILES ${PROJECT_BINARY_DIR}/generated/sumscan-report.tar.gz DESTINATION ${data_folder})
   install(FILES examples/CMakeLists.txt examples/scan.cu DESTINATION ${data_folder}/examples)
-  install(PROGRAMS scripts/slurm-sweep DESTINATION ${data_folder} OPTIONAL)
+  install(PROGRAMS scripts/slurm-sweep DESTINATION ${data_folder})
 endif()
 
 configure_package_config_file(cmake/sumscan-config.cmake.in sumscan-config.cmake

@@ -12,7 +12,7 @@ from ..schema import OPS, SEVERITY, STATUSES, TYPES
 from .cells import label_cells, paint_cells, share_cells
 from .style import NamedFigures, file_tag, in_teaching_order, largest_first, panels, plain
 
-_MOST_CELLS = 1000  # in one figure of heat maps
+_MOST_CELLS = 600  # in one figure of heat maps
 _MOST_SIZES = 32
 _VERDICTS = {"ok": ("#A6D8F5", "✓"), "skipped": ("#E5E5E5", "–"), "wrong": ("#D55E00", "✗"), "error": ("#E69F00", "!")}
 

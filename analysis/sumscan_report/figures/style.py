@@ -83,5 +83,5 @@ def plain(text: str) -> str:
 def panels(title: str, rows: int, columns: int, panel_size: tuple[float, float]) -> tuple[Figure, list[list[Axes]]]:
     width, height = panel_size
     figure = Figure(figsize=(max(6.5, width * columns), height * rows + 0.5), layout="constrained")
-    figure.suptitle(plain(title))
+    figure.suptitle("\n".join(map(plain, title.splitlines())))
     return figure, figure.subplots(rows, columns, squeeze=False).tolist()

@@ -1,7 +1,5 @@
 """BibTeX entries and a methods paragraph for a result file."""
 
-import textwrap
-
 from . import __version__, words
 from .latex import escaped
 from .provenance import BUILD, HARDWARE, OCCASION, SET_UP, facts
@@ -29,8 +27,8 @@ def citation(files: list[Results]) -> str:
         "note": f"Version {__version__}",
     }
     distinct = {results.sha256: results for results in files}.values()
-    paragraphs = [textwrap.fill(methods(r), 100, break_on_hyphens=False, break_long_words=False) for r in distinct]
-    return "\n".join([_entry("sumscan", software), *map(_file_entry, distinct), *(f"{text}\n" for text in paragraphs)])
+    paragraphs = [f"{methods(results)}\n" for results in distinct]
+    return "\n".join([_entry("sumscan", software), *map(_file_entry, distinct), *paragraphs])
 
 
 def _file_entry(results: Results) -> str:
@@ -49,7 +47,8 @@ def methods(results: Results) -> str:
     known = facts(results.context, HARDWARE | BUILD | SET_UP | OCCASION)
     sentences = [*_setting(known), *_checking(results), *_timing(results), *_caveats(results)]
     sentences.append(f"The result file {results.path.name} has the SHA-256 {results.sha256}.")
-    return words.printable(" ".join(sentences))
+    # Many a CPU's name has an @, which would start an entry if all this is saved as a .bib file.
+    return words.printable(" ".join(sentences)).replace(" @ ", " at ")
 
 
 def _setting(known: dict[str, str]) -> list[str]:
@@ -79,7 +78,7 @@ def _checking(results: Results) -> list[str]:
     return [
         f"It ran {words.counted(ran['impl'].nunique(), 'implementation')} of {ops} on {sizes} elements of "
         f"{words.listed(words.present(TYPES, ran['type']))} ({words.listed(sorted(ran['data'].unique()))} data).",
-        f"Outputs were checked against a reference in {words.counted(len(rows), 'case')}: {tally}.",
+        f"Each case that ran was checked against a reference ({words.counted(len(rows), 'case')}: {tally}).",
     ]
 
 

@@ -1,11 +1,13 @@
 """The `sumscan-report` command."""
 
 import argparse
+import io
 import signal
 import sys
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 from . import __version__, words
 from .citation import citation
@@ -52,6 +54,8 @@ def _plot(arguments: argparse.Namespace) -> int:
 
 def _table(arguments: argparse.Namespace) -> int:
     table = all_rows([load(path) for path in arguments.files], arguments.quoted)
+    if table.empty:
+        raise InputError("no row has a time that may be quoted")
     sys.stdout.write(_TABLE_FORMATS[arguments.format](selected(table, arguments)))
     return 0
 
@@ -137,6 +141,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def main() -> int:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `table | head` is no error
+    cast("io.TextIOWrapper", sys.stdout).reconfigure(encoding="utf-8", errors="replace")
     arguments = _parser().parse_args()
     try:
         return int(arguments.action(arguments))

@@ -6,7 +6,7 @@ import pandas as pd
 
 from . import words
 from .comparison import VERDICTS
-from .provenance import BUILD, HARDWARE, SET_UP, differences
+from .provenance import BUILD, HARDWARE, INPUTS, SET_UP, differences
 from .results import Results
 from .statistics import geometric_mean
 
@@ -67,8 +67,8 @@ def _outputs(old: Results, new: Results, rows: pd.DataFrame) -> str:
         return ""
     changed = hashed[hashed["output_hash"] != hashed["old_output_hash"]]
     count = f"The output hash differs in {len(changed):,} of {words.counted(len(hashed), 'case')}."
-    if old.context.get("seed") != new.context.get("seed"):
-        return f"{count} The seeds differ, so that is to be expected."
+    if differences(old.context, new.context, INPUTS):
+        return f"{count} The seeds or the input files differ, so that is to be expected."
     # A sweep's winner may have other settings in each file, and only `any_order` promises the same bits then.
     promised = changed[changed["determinism"].isin(_PROMISES_SAME_BITS)]
     promised = promised[promised["same_settings"] | (promised["determinism"] == "any_order")]

@@ -5,10 +5,10 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
-from .provenance import BUILD, GPU_MODEL, differences
+from .provenance import BUILD, GPU_MODEL, INPUTS, differences
 from .schema import InputError, Json, read_document
 
-_MUST_AGREE = {"builds": BUILD, "GPU models": GPU_MODEL, "modes": {"mode": "mode"}, "seeds": {"seed": "seed"}}
+_MUST_AGREE = {"builds": BUILD, "GPU models": GPU_MODEL, "modes": {"mode": "mode"}, "inputs": INPUTS}
 _OF_EACH_PART = ["date", "command", "gpu", "cpu", "num_cpus", "mhz_per_cpu", "openmp_threads", "monitored"]
 _MOST_NAMED = 50
 
@@ -81,14 +81,14 @@ def _joint_context(contexts: list[Json]) -> Json:
     if dates := [context["date"] for context in contexts if context.get("date")]:
         joint["date"] = min(dates)
     if "command" in joint:
-        joint["command"] = _without_shard(joint["command"])
+        joint["command"] = _for_whole_sweep(joint["command"])
     return joint
 
 
-def _without_shard(command: list[str]) -> list[str]:
-    """The command that measures the whole sweep."""
+def _for_whole_sweep(command: list[str]) -> list[str]:
+    """Without the flags that belong to one part."""
     return [
         word
         for before, word in zip(["", *command], command, strict=False)
-        if "--shard" not in (before, word.partition("=")[0])
+        if word != "--resume" and not {before, word.partition("=")[0]} & {"--shard", "--out"}
     ]

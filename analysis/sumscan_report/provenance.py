@@ -1,5 +1,6 @@
 """What a file's context says of the machine, the build and the run."""
 
+import json
 import shlex
 
 from .schema import Json
@@ -17,6 +18,7 @@ HARDWARE = GPU_MODEL | {
 BUILD = {
     "commit": "commit",
     "uncommitted changes": "dirty",
+    "program hash": "program_hash",
     "CUB": "cub",
     "CUDA": "cuda",
     "CUDA compiler": "cuda_compiler",
@@ -26,12 +28,14 @@ BUILD = {
     "host flags": "host_flags",
     "Google Benchmark": "google_benchmark",
 }
+INPUTS = {"seed": "seed", "input files": "inputs"}
 SET_UP = {
     "driver": "gpu.driver",
     "OpenMP threads": "openmp_threads",
     "mode": "mode",
     "suite": "suite",
-    "seed": "seed",
+    **INPUTS,
+    "sampling": "sampling",
     "complete": "complete",
     "watched for disturbances": "monitored",
 }
@@ -41,13 +45,15 @@ OCCASION = {"date": "date", "command": "command"}
 def facts(context: Json, wanted: dict[str, str]) -> dict[str, str]:
     """Those of the `wanted` facts that the context has, as text."""
     flat = context | {f"gpu.{key}": value for key, value in (context.get("gpu") or {}).items()}
-    return {label: _as_text(flat[path]) for label, path in wanted.items() if flat.get(path) is not None}
+    return {label: _as_text(flat[path]) for label, path in wanted.items() if flat.get(path) not in (None, [])}
 
 
 def _as_text(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return shlex.join(map(str, value)) if isinstance(value, list) else str(value)
+    if isinstance(value, list) and all(isinstance(word, str) for word in value):
+        return shlex.join(value)
+    return value if isinstance(value, str) else json.dumps(value, sort_keys=True)
 
 
 def differences(one: Json, other: Json, wanted: dict[str, str]) -> list[str]:

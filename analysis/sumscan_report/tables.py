@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import pandas as pd
 
+from . import words
 from .results import SETTINGS, Results
 from .statistics import quoted, with_ratios
 
@@ -52,7 +53,7 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
 @lru_cache(maxsize=4096)
 def _markdown(text: str) -> str:
     # An underscore within a word is already plain text.
-    return re.sub(r"[\\`*\[\]<>|&$~]|\b_|_\b", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"[\\`*\[\]<>|&$~]|\b_|_\b", r"\\\g<0>", " ".join(words.printable(text).split()))
 
 
 def as_markdown(table: pd.DataFrame) -> str:

@@ -11,7 +11,7 @@ from synthetic import row, write
 def part(folder, index, rows=None, count=3, sweep="abc", **context):
     usual = {
         "shard": {"index": index, "count": count, "sweep": sweep},
-        "command": ["sumscan", "run", "--shard", f"{index}/{count}", "--op", "sum"],
+        "command": ["sumscan", "run", "--shard", f"{index}/{count}", "--op", "sum", "--resume", "--out=part.json"],
         "date": f"2030-01-0{5 - index}T00:00:00Z",
         "cpu": f"node {index}",
         "complete": True,
@@ -41,6 +41,7 @@ def test_parts_are_joined_in_order_into_a_file_that_can_be_read(report, tmp_path
         ({"sweep": "def"}, "different sweeps"),
         ({"count": 4}, "different shard counts"),
         ({"commit": "f00"}, "different builds .commit: none against f00"),
+        ({"program_hash": "f00"}, "different builds"),
         ({"cub": "3.2.0"}, "different builds"),
         ({"cuda_flags": "-G"}, "different builds"),
         ({"gpu": {"name": "Other"}}, "different GPU models"),

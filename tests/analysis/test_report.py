@@ -93,7 +93,7 @@ def test_too_many_figures_are_cut_down_to_the_fullest_of_each_kind(tmp_path, mon
     monkeypatch.setattr(figures, "_ALLOWANCE", 1)
     names = []
     assert not figures.draw(load(write(tmp_path / "many.json", rows)), lambda name, _: names.append(name), False)
-    assert sorted(name.split("_")[0] for name in names) == ["bandwidth", "error", "latency", "ratio", "verdicts"]
+    assert sorted(name.split("_")[0] for name in names) == ["bandwidth", "error", "latency", "verdicts"]
     assert all("cancelling:1e17" in name for name in names if name != "verdicts")
 
 

@@ -45,7 +45,14 @@ def test_without_the_peer_ratios_refer_to_the_solver_timed_most(report, tmp_path
 def awkward(tmp_path):
     noisy = [950] * 16 + [1050] * 16
     rows = [row("peer/default", 2**20, 2000), row(HOSTILE, 2**20, 1000, noisy, disturbances=["shared"], novelty={})]
-    return write(tmp_path / "a_&.json", rows, gpu={"name": "R&D {GPU #1"}, date="2030-01-02T03:04:05Z", cub="3.0.1")
+    return write(
+        tmp_path / "a_&.json",
+        rows,
+        gpu={"name": "R&D {GPU #1"},
+        cpu="Xeon @ 2 GHz",
+        date="2030-01-02T03:04:05Z",
+        cub="3.0.1",
+    )
 
 
 @pytest.mark.parametrize(
@@ -95,3 +102,8 @@ def test_cite_claims_no_more_than_the_file_shows(report, tmp_path):
 
 def test_the_citation_file_has_this_version():
     assert f"\nversion: {__version__}\n" in (PUBLISHED.parent / "CITATION.cff").read_text()
+
+
+def test_output_is_utf_8_in_any_locale(report, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert "| zoë/scan |" in report("table", write(tmp_path / "a.json", [row("zoë/scan", 10, 1000)])).stdout

@@ -48,7 +48,7 @@ def _under_each_condition(results: Results, quantity: Quantity) -> NamedFigures:
             main, *others = words.present(TYPES, part["type"])
             shown = part.dropna(subset=quantity.column)
             kinds = words.present([main] if of_main_type else others, shown["type"])
-            if not kinds:
+            if not kinds or (quantity.name == "ratio" and (shown["impl"] == results.peer).all()):
                 continue
             first = part.iloc[0]
             # By the host's clock, a CPU is far ahead at small sizes and far behind at large ones.

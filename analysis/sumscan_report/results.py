@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from .bootstrap import spreads
-from .schema import MICROSECONDS, InputError, Json, read_document
+from .schema import MICROSECONDS, STUDY_FIELDS, InputError, Json, read_document
 
 # Rows that agree on CONDITIONS may share a figure, and rows that agree on PROBLEM may be compared.
 CONDITIONS = ["timing", "cache", "data", "offset"]
@@ -16,7 +16,7 @@ PROBLEM = [*CONDITIONS, "op", "type", "n"]
 SETTINGS = ["block", "items", "blocks_per_sm"]
 
 _DEFAULTS = {"data": "uniform", "offset": 0, "settings": "usual", "reason": "", "fits_in_l2": False, "output_hash": ""}
-_NUMBERS = [*SETTINGS, "error", "launches", "registers", "shared_bytes", "occupancy"]
+_NUMBERS = [*SETTINGS, *STUDY_FIELDS, "error", "launches", "registers", "shared_bytes", "occupancy"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,7 @@ STATUSES = ["ok", "skipped", "wrong", "error"]  # from best to worst
 SEVERITY = {"skipped": 0, "ok": 1, "wrong": 2, "error": 3}  # which status stands for several
 OPS = ["sum", "dot", "inclusive_scan", "exclusive_scan", "min", "max"]
 TYPES = ["f32", "f64", "i32", "i64", "u8", "f16", "bf16"]
+STUDY_FIELDS = ["runs", "ulps", "condition_number", "decreases", "distinct_outputs", "distinct_over_settings"]
 MICROSECONDS = {"ns": 1e-3, "us": 1.0, "ms": 1e3, "s": 1e6}
 
 Json = dict[str, Any]
@@ -71,7 +72,7 @@ _IN_OK_ROWS = {
 _IN_SOME_ROWS = {
     **dict.fromkeys(["data", "settings", "reason", "output_hash"], _TEXT),
     **dict.fromkeys(["items", "blocks_per_sm", "launches", "registers", "shared_bytes"], _or_null(_COUNT)),
-    **dict.fromkeys(["error", "occupancy"], _or_null(_AMOUNT)),
+    **dict.fromkeys(["error", "occupancy", *STUDY_FIELDS], _or_null(_AMOUNT)),
     "offset": _COUNT,
     "fits_in_l2": _FLAG,
     "disturbances": _TEXTS,

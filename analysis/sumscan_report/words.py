@@ -1,10 +1,11 @@
 """Values as a reader wants to see them."""
 
+import math
 from collections.abc import Iterable
 
 import pandas as pd
 
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def is_large_power(n: int) -> bool:
@@ -14,6 +15,11 @@ def is_large_power(n: int) -> bool:
 def size(n: float) -> str:
     whole = int(n)
     return "2" + str(whole.bit_length() - 1).translate(_SUPERSCRIPTS) if is_large_power(whole) else f"{whole:,}"
+
+
+def power_of_ten(value: float) -> str:
+    exponent = round(math.log10(value))
+    return {0: "1", 1: "10"}.get(exponent, "10" + str(exponent).translate(_SUPERSCRIPTS))
 
 
 def operation(op: str) -> str:

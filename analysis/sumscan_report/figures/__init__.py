@@ -11,12 +11,14 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import Image
 
 from ..results import Results
+from .accuracy import accuracy_against_bandwidth, determinism, errors_against_condition, errors_against_size
 from .curves import bandwidths, cpu_against_gpu, errors, latencies, ratios
 from .ladders import ladders, sensitivities
 from .matrices import heat_maps, verdicts
 from .style import STYLE
 
-KINDS = (bandwidths, ratios, latencies, cpu_against_gpu, ladders, sensitivities, heat_maps, errors, verdicts)
+_SPEED_KINDS = (bandwidths, ratios, latencies, cpu_against_gpu, ladders, sensitivities, heat_maps, errors)
+_STUDY_KINDS = (errors_against_size, errors_against_condition, accuracy_against_bandwidth, determinism)
 
 # The work allowed for one file, in panels. A count and not a clock, so that every machine draws the same figures.
 _ALLOWANCE = 200
@@ -35,7 +37,10 @@ def draw(results: Results, use: Callable[[str, Figure], None], everything: bool)
     The kinds share the allowance evenly, each starting with the figures that show the most rows.
     """
     allowance = math.inf if everything else _ALLOWANCE - len(results.rows) / _ROWS_FOR_A_PANEL
-    work = {kind(results): 0.0 for kind in KINDS}
+    in_study = results.rows["runs"].notna()
+    only_study = in_study.any() and not (~in_study & (results.rows["status"] == "ok")).any()
+    kinds = [*(() if only_study else _SPEED_KINDS), *(_STUDY_KINDS if in_study.any() else ()), verdicts]
+    work = {kind(results): 0.0 for kind in kinds}
     with matplotlib.style.context(["default", STYLE]):
         while work:
             kind = min(work, key=work.__getitem__)
@@ -64,7 +69,7 @@ def rendered(figure: Figure, extension: str) -> bytes:
         canvas = FigureCanvasAgg(figure)
         pixels, size = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
         # A palette makes the file a third of the size.
-        image = Image.frombytes("RGBA", size, pixels).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
+        image = Image.frombytes("RGBA", size, pixels).convert("RGB").quantize(method=Image.Quantize.MEDIANCUT)
         image.save(content, "png", dpi=(figure.dpi, figure.dpi))
     else:
         figure.savefig(content, format=extension, metadata=_METADATA[extension])

@@ -30,3 +30,10 @@ def share_cells(
     paint_cells(axes, shares, cmap="cividis", vmin=0, vmax=1)
     label_cells(axes, values, text, shares <= 0.55, size)
     axes.set_xticks(range(shares.shape[1]), [f"{value:.0f}" for value in shares.columns])
+
+
+def name_rows(axes: Axes, names: list[str]) -> None:
+    axes.set_yticks(range(len(names)), names)
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator, StrMethodFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, StrMethodFormatter
 
 from .. import words
 from ..results import CONDITIONS, Results
 from ..schema import OPS, TYPES
 from ..statistics import quoted
-from .style import Look, NamedFigures, file_tag, largest_first, looks, panels, plain
+from .style import Look, NamedFigures, add_legend, file_tag, largest_first, looks, panels, plain, size_axis
 
 
 @dataclass(frozen=True)
@@ -113,12 +112,7 @@ def _grid(results: Results, title: str, bands: dict[str, pd.DataFrame], quantity
         if quantity is _BANDWIDTH:
             _mark_l2(axes, rows, results)
 
-    names = words.present(list(look_of), everything["impl"])
-    entry_inches = 0.6 + 0.066 * max(map(len, names))
-    legend_columns = max(1, min(len(names), int(figure.get_figwidth() / entry_inches)))
-    figure.set_figheight(figure.get_figheight() + 0.17 * -(-len(names) // legend_columns))
-    handles = [Line2D([], [], **look_of[name]) for name in names]
-    figure.legend(handles, list(map(plain, names)), loc="outside lower center", ncols=legend_columns)
+    add_legend(figure, {name: look_of[name] for name in words.present(list(look_of), everything["impl"])})
     return figure
 
 
@@ -130,11 +124,7 @@ def _panel(axes: Axes, rows: pd.DataFrame, quantity: Quantity, look_of: dict[str
         if f"{quantity.column}_low" in line:
             low, high = (line[f"{quantity.column}_{end}"].to_numpy() for end in ("low", "high"))
             axes.fill_between(sizes, low, high, color=look["color"], alpha=0.25, linewidth=0)
-    axes.set_xscale("log", base=2)
-    axes.xaxis.set_major_locator(LogLocator(base=2, numticks=7))
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda n, _: words.size(n)))
-    axes.xaxis.set_minor_locator(NullLocator())
-    axes.set_xlabel("elements")
+    size_axis(axes)
     axes.grid(visible=True)
     if quantity.logarithmic:
         _logarithmic_y(axes)

@@ -9,7 +9,7 @@ from matplotlib.patches import Patch
 from .. import words
 from ..results import CONDITIONS, Results
 from ..schema import OPS, SEVERITY, STATUSES, TYPES
-from .cells import label_cells, paint_cells, share_cells
+from .cells import label_cells, name_rows, paint_cells, share_cells
 from .style import NamedFigures, file_tag, in_teaching_order, largest_first, panels, plain
 
 _MOST_CELLS = 600  # in one figure of heat maps
@@ -53,7 +53,7 @@ def _with_few_sizes(rows: pd.DataFrame) -> pd.DataFrame:
 def _heat_map(axes: Axes, bandwidths: pd.DataFrame) -> None:
     shares = bandwidths.div(bandwidths.max(axis=1), axis=0)
     share_cells(axes, shares, bandwidths, lambda value: f"{value:.0f}" if value >= 10 else f"{value:.1f}", 6)
-    _name_rows(axes, list(map(words.size, bandwidths.index)))
+    name_rows(axes, list(map(words.size, bandwidths.index)))
     axes.set(xlabel="threads per block")
 
 
@@ -72,14 +72,7 @@ def verdicts(results: Results) -> NamedFigures:
     paint_cells(axes, matrix, cmap=colours, vmin=0, vmax=len(STATUSES) - 1, edgecolors="white")
     label_cells(axes, matrix, lambda code: _VERDICTS[STATUSES[int(code)]][1], matrix < 0, 8)
     axes.set_xticks(range(len(columns)), [f"{words.operation(op)}, {kind}" for op, kind in columns], rotation=90)
-    _name_rows(axes, list(map(plain, matrix.index)))
+    name_rows(axes, list(map(plain, matrix.index)))
     key = [Patch(color=colour, label=f"{sign} {status}") for status, (colour, sign) in _VERDICTS.items()]
     figure.legend(handles=key, loc="outside lower center", ncols=len(key))
     yield "verdicts", figure
-
-
-def _name_rows(axes: Axes, names: list[str]) -> None:
-    axes.set_yticks(range(len(names)), names)
-    axes.set_ylim(len(names) - 0.5, -0.5)
-    axes.tick_params(length=0)
-    axes.spines[:].set_visible(False)

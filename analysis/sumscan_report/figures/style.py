@@ -7,6 +7,8 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from .. import words
 from ..results import Results
@@ -85,3 +87,20 @@ def panels(title: str, rows: int, columns: int, panel_size: tuple[float, float])
     figure = Figure(figsize=(max(6.5, width * columns), height * rows + 0.5), layout="constrained")
     figure.suptitle("\n".join(map(plain, title.splitlines())))
     return figure, figure.subplots(rows, columns, squeeze=False).tolist()
+
+
+def add_legend(figure: Figure, look_of: dict[str, Look]) -> None:
+    """Below the panels, in room that is added for it."""
+    entry_inches = 0.6 + 0.066 * max(map(len, look_of))
+    columns = max(1, min(len(look_of), int(figure.get_figwidth() / entry_inches)))
+    figure.set_figheight(figure.get_figheight() + 0.17 * -(-len(look_of) // columns))
+    handles = [Line2D([], [], **look) for look in look_of.values()]
+    figure.legend(handles, list(map(plain, look_of)), loc="outside lower center", ncols=columns)
+
+
+def size_axis(axes: Axes) -> None:
+    axes.set_xscale("log", base=2)
+    axes.xaxis.set_major_locator(LogLocator(base=2, numticks=7))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda n, _: words.size(n)))
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.set_xlabel("elements")

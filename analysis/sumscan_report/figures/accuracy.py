@@ -1,0 +1,157 @@
+"""The figures of an accuracy study."""
+
+from collections.abc import Callable
+from itertools import chain, product
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+
+from .. import words
+from ..results import Results
+from ..schema import OPS, TYPES
+from ..study import ROUNDOFF, at_usual_settings, on_shared_inputs, pareto_front, studied
+from .cells import label_cells, name_rows, paint_cells
+from .style import Look, NamedFigures, add_legend, file_tag, largest_first, looks, panels, plain, size_axis
+
+_TEACHING: Look = {"color": "0.78", "linewidth": 0.7, "marker": ".", "zorder": 1}
+_MODERATE_CONDITION = 1e16
+
+
+def errors_against_size(results: Results) -> NamedFigures:
+    rows = at_usual_settings(studied(results)).query("n > 1")
+    rows = rows[rows.groupby(["data", "op", "type", "impl"])["n"].transform("nunique") > 2]
+    for (data,), part in largest_first(rows, ["data"]):
+
+        def panel(axes: Axes, shown: pd.DataFrame) -> None:
+            n, u = np.geomspace(shown["n"].min(), shown["n"].max()), ROUNDOFF[shown["type"].iloc[0]]
+            _lines(axes, results, shown[shown["error"] > 0], "n", "error")
+            _bounds(axes, n, {"any order: n·u": n * u, "tree: log₂n·u": np.log2(n) * u, "rounded once: u": 0 * n + u})
+            size_axis(axes)
+            axes.set_ylabel("worst error / Σ|x|")
+
+        title = f"error against size, {data} data, with the bounds; a result with no error has no point"
+        yield file_tag(["error_by_size", data]), _by_type_and_op(results, title, part, panel)
+
+
+def errors_against_condition(results: Results) -> NamedFigures:
+    rows = at_usual_settings(studied(results)).dropna(subset="condition_number")
+    rows = rows[rows["data"].str.startswith("cancelling")].assign(relative=rows["error"] * rows["condition_number"])
+    rows = rows[rows.groupby("n")["data"].transform("nunique") > 1]
+    for (n,), part in largest_first(rows, ["n"]):
+
+        def panel(axes: Axes, shown: pd.DataFrame, depth: float = np.log2(max(n, 2))) -> None:
+            c, u = np.geomspace(1, shown["condition_number"].max()), ROUNDOFF[shown["type"].iloc[0]]
+            _lines(axes, results, shown[shown["relative"] > 0], "condition_number", "relative")
+            tree, compensated = depth * u * c, u + (depth * u) ** 2 * c
+            _bounds(axes, c, {"tree": tree, "compensated tree": compensated, "rounded once": 0 * c + u})
+            axes.set(xscale="log", xlabel="condition number, Σ|x| / |Σx|", ylabel="relative error")
+            _powers_of_ten(axes, "x")
+
+        title = f"error against condition number, n = {words.size(n)}, with the bounds"
+        yield f"error_by_condition_{n}", _by_type_and_op(results, title, part, panel)
+
+
+def accuracy_against_bandwidth(results: Results) -> NamedFigures:
+    rows = at_usual_settings(studied(results).query("timing == 'device' and data != 'overflow'"))
+    largest = rows[(rows["n"] == rows["n"].max()) & (rows["data"] == "uniform")].dropna(subset="gb_per_s")
+    fair = on_shared_inputs(rows[rows["impl"].isin(largest["impl"])])
+    fair = fair[(fair["condition_number"] <= _MODERATE_CONDITION) | fair["decreases"].notna()]
+    worst = fair.groupby(["impl", "op", "type"])["ulps"].max().clip(lower=0.5)
+    points = largest.drop(columns="ulps").join(worst, on=["impl", "op", "type"]).dropna(subset="ulps")
+    if points["impl"].nunique() < 2:
+        return
+
+    def panel(axes: Axes, shown: pd.DataFrame) -> None:
+        _lines(axes, results, shown, "gb_per_s", "ulps", {"markersize": 5})
+        front = pareto_front(shown)
+        axes.step(front["gb_per_s"], front["ulps"], where="post", color="0.3", linewidth=0.8, linestyle="--")
+        axes.set(xlabel="bandwidth (GB/s)", ylabel="worst error (ULPs)", xlim=(0, 1.06 * shown["gb_per_s"].max()))
+
+    title = (
+        f"accuracy against bandwidth at n = {words.size(rows['n'].max())}, with the Pareto front\n"
+        f"errors over all inputs with a condition number up to {words.power_of_ten(_MODERATE_CONDITION)}; "
+        "for scans, over the non-negative ones"
+    )
+    yield "pareto", _by_type_and_op(results, title, points, panel)
+
+
+def determinism(results: Results) -> NamedFigures:
+    """The most distinct outputs that any of an implementation's cases gave."""
+    rows = results.rows[results.rows["runs"].notna() & results.rows["type"].isin(ROUNDOFF)]
+    rows = rows.assign(determinism=rows["determinism"].fillna("none"))
+    if rows.empty:
+        return
+    counts = {"distinct_outputs": "over runs", "distinct_over_settings": "over settings"}
+    most = rows.pivot_table(index=["determinism", "impl"], columns="op", values=list(counts), aggfunc="max")
+    columns = [(count, op) for count in counts for op in OPS if (count, op) in most.columns]
+    most = most[columns]
+    wrong = most.index.get_level_values("impl").isin(rows[rows["reason"].str.startswith("claims")]["impl"])
+    key = {"one output": "#A6D8F5", "several, as its claim allows": "#F5D9A6", "claim broken": "#D55E00"}
+
+    title = f"{results.machine}: distinct outputs, in up to {rows['runs'].max():.0f} runs"
+    figure, [[axes]] = panels(title, 1, 1, (3.5 + 0.75 * most.shape[1], 0.9 + 0.16 * len(most)))
+    codes = (most > 1).mul(1 + wrong, axis=0).where(most.notna())
+    paint_cells(axes, codes, cmap=ListedColormap(list(key.values())), vmin=0, vmax=2, edgecolors="white")
+    label_cells(axes, most, lambda count: f"{count:.0f}", codes > 1, 7)
+    axes.set_xticks(range(len(columns)), [f"{words.operation(op)}\n{counts[count]}" for count, op in columns])
+    name_rows(axes, [plain(impl) for _, impl in most.index])
+    claims = axes.secondary_yaxis("right")
+    claims.set_yticks(range(len(most)), [f"claims {plain(claim)}" for claim, _ in most.index])
+    claims.tick_params(length=0)
+    claims.spines[:].set_visible(False)
+    patches = [Patch(color=colour, label=label) for label, colour in key.items()]
+    figure.legend(handles=patches, loc="outside lower center", ncols=len(key))
+    yield "determinism", figure
+
+
+def _by_type_and_op(
+    results: Results, title: str, rows: pd.DataFrame, panel: Callable[[Axes, pd.DataFrame], None]
+) -> Figure:
+    kinds, ops = words.present(TYPES, rows["type"]), words.present(OPS, rows["op"])
+    figure, grid = panels(f"{results.machine}: {title}", len(kinds), len(ops), (3.4, 2.8))
+    for axes, (kind, op) in zip(chain(*grid), product(kinds, ops), strict=True):
+        shown = rows[(rows["type"] == kind) & (rows["op"] == op)]
+        if shown.empty:
+            axes.set_axis_off()
+            continue
+        axes.set(title=f"{words.operation(op)}, {kind}", yscale="log")
+        panel(axes, shown)
+        _powers_of_ten(axes, "y")
+        axes.grid(visible=True)
+    look_of = _looks(results)
+    named = {name: look_of[name] for name in words.present(list(look_of), rows[~rows["teaching"]]["impl"])}
+    add_legend(figure, named | ({"the ladders' steps": _TEACHING} if rows["teaching"].any() else {}))
+    return figure
+
+
+def _looks(results: Results) -> dict[str, Look]:
+    """There are more implementations than colours, so those on the CPU are thin and hollow."""
+    on_cpu: Look = {"markerfacecolor": "white", "linewidth": 0.6}
+    return {
+        name: look | (on_cpu if results.implementations.get(name, {}).get("processor") == "cpu" else {})
+        for name, look in looks(results).items()
+    }
+
+
+def _lines(axes: Axes, results: Results, rows: pd.DataFrame, x: str, y: str, extra: Look | None = None) -> None:
+    look_of = _looks(results)
+    for (impl, teaching), line in rows.sort_values(x).groupby(["impl", "teaching"]):
+        axes.plot(line[x], line[y], **(_TEACHING if teaching else look_of[str(impl)]) | (extra or {}))
+
+
+def _bounds(axes: Axes, x: np.ndarray, bounds: dict[str, np.ndarray]) -> None:
+    for (label, y), dashes in zip(bounds.items(), ("--", "-.", ":"), strict=True):
+        axes.plot(x, y, color="0.3", linewidth=0.8, linestyle=dashes, label=label, zorder=5)
+    axes.legend(loc="upper left", fontsize=7)
+
+
+def _powers_of_ten(axes: Axes, which: str) -> None:
+    axis = axes.xaxis if which == "x" else axes.yaxis
+    axis.set_major_locator(LogLocator(numticks=7))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: words.power_of_ten(value)))
+    axis.set_minor_locator(NullLocator())

@@ -1,0 +1,37 @@
+"""How the docs' tables group their rows."""
+
+from collections.abc import Callable
+
+import pandas as pd
+
+from .. import words
+from ..results import Results
+from ..schema import OPS, TYPES
+from ..statistics import geometric_mean
+
+
+def side_by_side(files: list[Results], heading: str, column: Callable[[Results], dict[str, str]]) -> pd.DataFrame:
+    return pd.DataFrame({results.machine: column(results) for results in files}).rename_axis(heading).reset_index()
+
+
+def standard(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[(rows["cache"] == "cold") & (rows["offset"] == 0) & (rows["timing"] == "device")]
+
+
+def by_operation_and_type(rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+    parts = [(op, kind, rows[(rows["op"] == op) & (rows["type"] == kind)]) for op in OPS for kind in TYPES]
+    return [(f"{words.operation(op)}, {kind}", part) for op, kind, part in parts if not part.empty]
+
+
+def by_machine(files: list[Results]) -> dict[str, list[Results]]:
+    return {results.machine: [other for other in files if other.machine == results.machine] for results in files}
+
+
+def by_size_class(rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+    """Bound by the launch, in between, and bound by the memory."""
+    parts = [part for _, part in rows.groupby((rows["n"] > 2**16).astype(int) + (rows["n"] >= 2**24))]
+    return [(" to ".join(map(words.size, sorted({part["n"].min(), part["n"].max()}))), part) for part in parts]
+
+
+def spread(ratios: "pd.Series[float]") -> str:
+    return f"{geometric_mean(ratios):.2f}× ({ratios.min():.2f} to {ratios.max():.2f})"

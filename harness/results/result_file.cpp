@@ -77,11 +77,10 @@ Results read_results(const fs::path& path) {
 }
 
 void require_writable(const fs::path& path) {
+  if (fs::exists(path) && !fs::is_regular_file(path)) throw cannot_write(path, "it is not a regular file");
+  if (fs::exists(path) && access(path.c_str(), W_OK) != 0) throw cannot_write(path, std::strerror(errno));
   if (!std::ofstream(draft_of(path))) throw cannot_write(path, std::strerror(errno));
   fs::remove(draft_of(path));
-  if (!fs::exists(path)) return;
-  if (!fs::is_regular_file(path)) throw cannot_write(path, "it is not a regular file");
-  if (access(path.c_str(), W_OK) != 0) throw cannot_write(path, std::strerror(errno));
 }
 
 void write_results(const fs::path& path, const Results& results) {

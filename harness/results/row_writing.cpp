@@ -40,11 +40,11 @@ void add_measurements(Json& json, const Row& row) {
                {"samples_ns", row.samples_ns}});
 }
 
-void add_study(Json& json, const Row& row) {
+void add_study(Json& json, const Row& row, const Repeats& repeats) {
   const Judgement& judgement = row.judgement;
   json.update(
-      {{"ulps", rounded(judgement.ulps, 4)}, {"runs", row.subject.runs}, {"distinct_outputs", row.repeats->over_runs}});
-  if (row.repeats->over_settings > 0) json["distinct_over_settings"] = row.repeats->over_settings;
+      {{"ulps", rounded(judgement.ulps, 4)}, {"runs", row.subject.runs}, {"distinct_outputs", repeats.over_runs}});
+  if (repeats.over_settings > 0) json["distinct_over_settings"] = repeats.over_settings;
   if (judgement.condition_number) json["condition_number"] = rounded(*judgement.condition_number, 4);
   if (judgement.decreases) json["decreases"] = *judgement.decreases;
 }
@@ -76,7 +76,7 @@ Json as_json(const Row& row) {
   if (row.status != Status::ok) json["reason"] = row.reason;
   // An infinite error becomes null: JSON has no infinity.
   if (row.status == Status::ok || row.status == Status::wrong) json["error"] = rounded(row.judgement.error, 4);
-  if (row.repeats) add_study(json, row);
+  if (row.repeats) add_study(json, row, *row.repeats);
   if (row.status == Status::ok) add_measurements(json, row);
   return json;
 }

@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <omp.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -10,6 +12,7 @@
 #include <csignal>
 #include <cstring>
 #include <system_error>
+#include <vector>
 
 #include "errors.hpp"
 #include "running/heartbeat.hpp"
@@ -37,18 +40,31 @@ int heartbeat_file() {
   return file;
 }
 
+/// Under OMP_PROC_BIND, OpenMP has tied this process to one core, which is all that a worker would inherit.
+cpu_set_t cores_of_all_openmp_places() {
+  cpu_set_t cores{};
+  for (int place = 0; place < omp_get_num_places(); ++place) {
+    std::vector<int> ids(omp_get_place_num_procs(place));
+    omp_get_place_proc_ids(place, ids.data());
+    for (const int id : ids) CPU_SET(id, &cores);
+  }
+  return cores;
+}
+
 pid_t start_worker(int socket, int heartbeat) {
   const std::string socket_number = std::to_string(socket);
   const std::string heartbeat_number = std::to_string(heartbeat);
   const char* const arguments[] = {program_invocation_name, worker_flag, socket_number.c_str(),
                                    heartbeat_number.c_str(), nullptr};
   std::signal(SIGCHLD, SIG_DFL);  // if it was inherited as ignored, there would be no status to collect
+  const cpu_set_t cores = cores_of_all_openmp_places();
   const pid_t supervisor = getpid();
   if (const pid_t worker = checked(fork()); worker != 0) return worker;
 
   // A terminal and Slurm signal every process. A worker that died of it would have its kernel blamed.
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_IGN);
   for (const int inherited : {socket, heartbeat}) fcntl(inherited, F_SETFD, 0);
+  if (CPU_COUNT(&cores) > 0) sched_setaffinity(0, sizeof cores, &cores);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() == supervisor) execv("/proc/self/exe", const_cast<char* const*>(arguments));
   _exit(127);

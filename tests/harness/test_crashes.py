@@ -82,3 +82,9 @@ def test_in_process_a_crash_reaches_the_debugger_and_the_journal_keeps_the_rest(
     assert broken(arguments, "--in-process").status == -signal.SIGSEGV
     run = broken(arguments, "--resume")
     assert ([row["status"] for row in run.rows], "1 rows are finished" in run.stderr) == (["ok", "error"], True)
+
+
+def test_the_worker_gets_every_core_when_openmp_binds_threads(sumscan):
+    run = sumscan(f"{SUM} --impl cpu/std --size 9", OMP_PROC_BIND="true", OMP_DISPLAY_ENV="true")
+    supervisors, workers = (line for line in run.stderr.splitlines() if "OMP_PLACES" in line)
+    assert workers == supervisors

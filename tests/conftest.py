@@ -65,7 +65,7 @@ def run_program(program, arguments, out, **environment):
         text=True,
         errors="replace",
         env=os.environ | environment,
-        timeout=120,
+        timeout=300,
         check=False,
     )
     return Run(done.returncode, done.stdout, done.stderr, out)

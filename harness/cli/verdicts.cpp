@@ -28,7 +28,8 @@ void print_skips(std::FILE* to, const std::vector<Record>& rows) {
   for (const Record& row : rows) {
     if (row.status != Status::skipped) continue;
     const bool applies_to_all = row.reason.starts_with("no GPU");
-    ++skips[applies_to_all ? row.reason : fmt::format("{}: {}", row.subject.implementation->name, row.reason)];
+    const std::string cause = row.reason.substr(0, row.reason.find(" (index "));  // without the values, which vary
+    ++skips[applies_to_all ? cause : fmt::format("{}: {}", row.subject.implementation->name, cause)];
   }
   for (const auto& [reason, count] : skips) fmt::print(to, "skipped {}: {}\n", count, reason);
 }

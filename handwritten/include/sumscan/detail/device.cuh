@@ -15,7 +15,7 @@ constexpr std::size_t divide_up(std::size_t n, std::size_t d) { return n / d + (
 template <class... Parameters>
 cudaError_t launch(void (*kernel)(Parameters...), std::size_t grid, unsigned block, unsigned shared_bytes,
                    cudaStream_t stream, Parameters... arguments) {
-  void* pointers[] = {&arguments...};
+  void* pointers[] = {static_cast<void*>(&arguments)...};
   return cudaLaunchKernel(kernel, static_cast<unsigned>(grid), block, pointers, shared_bytes, stream);
 }
 

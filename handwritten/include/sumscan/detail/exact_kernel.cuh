@@ -34,11 +34,11 @@ template <int Packs, bool Aligned, class Source, class Term, int Count>
 __device__ void load_terms(const Source& source, std::size_t first, std::size_t n, Term (&terms)[Count]) {
   using Terms = ExactTerms<Source>;
   constexpr int pack_size = Count / Packs;
-  const std::size_t end = first + warp_size * Packs;
+  const std::size_t end = first + std::size_t{warp_size} * Packs;
   if (Aligned ? end <= n / pack_size : first > 0 && end < n / pack_size) {
     typename Source::Loaded loaded[Packs];
 #pragma unroll
-    for (int i = 0; i < Packs; ++i)
+    for (std::size_t i = 0; i < Packs; ++i)
       loaded[i] = source.template load<Aligned ? Fetch::aligned : Fetch::straddling>(first + lane_id() + i * warp_size);
 #pragma unroll
     for (int i = 0; i < Count; ++i) terms[i] = Terms::of(loaded[i / pack_size], i % pack_size);
@@ -70,9 +70,10 @@ __global__ __launch_bounds__(1024) void exact_kernel(const Source source, Out* c
   __syncthreads();
 
   ExactShare<Terms> share;
-  std::size_t first = (std::size_t{blockIdx.x} * rounds * blockDim.x + warp_id() * warp_size) * Packs;
+  const std::size_t tile = std::size_t{blockDim.x} * Packs;
+  std::size_t first = blockIdx.x * tile * rounds + std::size_t{warp_size} * Packs * warp_id();
 #pragma unroll 1
-  for (unsigned round = 0; round < rounds && first * pack_size < n; ++round, first += blockDim.x * Packs) {
+  for (unsigned round = 0; round < rounds && first * pack_size < n; ++round, first += tile) {
     typename Terms::Term terms[Packs * pack_size];
     load_terms<Packs, Aligned>(source, first, n, terms);
     share.add(terms, tally);

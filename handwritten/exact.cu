@@ -11,7 +11,7 @@ struct Exact : LibraryKernel {
   using Types = FloatTypes;
   static constexpr Determinism determinism = Determinism::any_order;
   static constexpr Arithmetic arithmetic = Arithmetic::exact;
-  static constexpr Setting block = powers_of_two(32, 1024, tuning::exact.block);
+  static constexpr Setting block = powers_of_two(32, 1024, tuning::exact_block);
 
   static constexpr bool takes(Op op, Type type) { return op == Op::sum || type == Type::f32; }
 

@@ -16,8 +16,8 @@ _CAUTION = 1.4  # widens a 95% interval to about 99%, since a file has many case
 _MOST_NOISE = 0.03
 
 # What differs between processes without showing in the samples: see docs/reports.md.
-_SHARE = 0.012
-_MICROSECONDS_A_LAUNCH = 0.2
+_SHARE = 0.01
+_MICROSECONDS_A_LAUNCH = 0.1
 _USUAL_LAUNCHES = 2
 _MICROSECONDS_BY_ADDRESS = 0.7
 _MICROSECONDS_ON_THE_HOST = 2.0

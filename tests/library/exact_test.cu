@@ -206,11 +206,14 @@ TYPED_TEST(Exact, CountsBeyondTwoToThe32) {
   const DeviceArray<T> in(n);
   const DeviceArray<T> out(1);
   on_device(n, Fill{in.data()});
-  check(TypeParam::call(workspace, in.data(), in.data(), out.data(), n));
   Terms<T> period;
   for (const T value : {Fill::tiny, T(0x1p-60), Fill::full, Fill::full, Fill::full, Fill::full, Fill::full})
     period.add(value, TypeParam::dot ? value : 1);
-  EXPECT_TRUE(same_float(out.read()[0], period.reference() * periods));
+  // The shorter ones reach the longest single wave, which fills the tally most.
+  for (std::size_t count = periods; count >= periods / 256; count /= 2) {
+    check(TypeParam::call(workspace, in.data(), in.data(), out.data(), 7 * count));
+    EXPECT_TRUE(same_float(out.read()[0], period.reference() * count)) << count;
+  }
 }
 
 TYPED_TEST(Exact, RefusesBadArguments) {

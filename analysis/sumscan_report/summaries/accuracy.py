@@ -32,7 +32,8 @@ def costs(files: list[Results], impls: str) -> pd.DataFrame:
         cells = {}
         for case, rows in _by_case(_costs(results, impls).query("n == n.max()")):
             ordinary, worst = rows[rows["data"].isin(_ORDINARY)]["cost"].max(), rows.sort_values("cost").iloc[-1]
-            cells[case] = f"{ordinary:.3f}; {worst['cost']:.3f} ({worst['data']})"
+            note = ", ".join(filter(None, [worst["data"], worst["disturbances"]]))
+            cells[case] = f"{ordinary:.3f}; {worst['cost']:.3f} ({note})"
         return cells
 
     return side_by_side(files, "ordinary data; worst data", column)

@@ -27,16 +27,15 @@ constexpr ReduceRow reduce_table[] = {
 };
 // clang-format on
 
-/// These change no bit of a result.
-struct ExactShape {
-  int block = 512;
-  int loads = 8;
-  int heavy_loads = 4;  // where eight would spill registers: for doubles, and for misaligned input
-  std::size_t one_wave_bytes = 256 << 20;
-  unsigned one_wave_threads = 1U << 17U;
-  unsigned many_waves_threads = 1U << 20U;
+/// An exact sum takes one wave of blocks while its tally has room. These shapes change no bit of a result.
+struct ExactRow {
+  int loads;
+  std::size_t block_bytes;  // of input, once there are several waves
 };
-constexpr ExactShape exact;
+
+constexpr int exact_block = 512;
+constexpr ExactRow exact_light{8, 256 << 10};  // for aligned floats
+constexpr ExactRow exact_heavy{4, 2 << 20};    // for terms that take twice the registers, or a larger tally
 
 enum class Route : std::uint8_t {
   direct,   // serves up to `block` tiles

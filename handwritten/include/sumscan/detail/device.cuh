@@ -51,27 +51,32 @@ cudaError_t device_reduce(const Workspace& workspace, const ReduceProblem<Source
   return launch_reduce<row.block, row.loads, row.max_blocks>(problem, workspace.scratch(), stream);
 }
 
-template <int Loads, bool Aligned, class Source, class Out>
+template <bool Aligned, class Source, class Out>
 cudaError_t launch_exact(Source source, Out* out, std::size_t n, unsigned block, Scratch scratch, cudaStream_t stream) {
-  constexpr int packs = Loads / Source::arrays;
+  constexpr tuning::ExactRow row =
+      Aligned && std::is_same_v<Source, Elements<float>> ? tuning::exact_light : tuning::exact_heavy;
+  constexpr int packs = row.loads / Source::arrays;
   constexpr unsigned batch = packs * Pack<Out>::size;
-  const bool one_wave = n <= tuning::exact.one_wave_bytes / (Source::arrays * sizeof(Out));
-  const unsigned blocks = (one_wave ? tuning::exact.one_wave_threads : tuning::exact.many_waves_threads) / block;
+  int device = 0;
+  int multiprocessors = 0;
+  if (const cudaError_t error = cudaGetDevice(&device)) return error;
+  if (const cudaError_t error = cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device))
+    return error;
+
   const std::size_t tiles = std::max<std::size_t>(1, divide_up(n, std::size_t{block} * batch));
-  const auto rounds =
-      static_cast<unsigned>(std::min<std::size_t>(divide_up(tiles, blocks), max_exact_rounds(block, batch)));
+  const std::size_t most = max_exact_rounds(block, batch);
+  std::size_t rounds = divide_up(tiles, std::size_t{exact_threads / block} * multiprocessors);
+  if (rounds > most) rounds = std::min(most, row.block_bytes / row.loads / vector_bytes / block);
   return launch(exact_kernel<packs, Aligned, Source, Out>, divide_up(tiles, rounds), block, 0, stream, source, out, n,
-                rounds, scratch.header);
+                static_cast<unsigned>(rounds), scratch.header);
 }
 
 /// `block` is any multiple of 32, and has no effect on the result.
 template <class Source, class Out>
 cudaError_t device_exact(const Workspace& workspace, Source source, Out* out, std::size_t n, cudaStream_t stream,
-                         unsigned block = tuning::exact.block) {
+                         unsigned block = tuning::exact_block) {
   if (const cudaError_t error = check_reduction(workspace, source, out, n)) return error;
-  constexpr int loads = std::is_same_v<Out, float> ? tuning::exact.loads : tuning::exact.heavy_loads;
-  const auto start = source.aligned() ? launch_exact<loads, true, Source, Out>
-                                      : launch_exact<tuning::exact.heavy_loads, false, Source, Out>;
+  const auto start = source.aligned() ? launch_exact<true, Source, Out> : launch_exact<false, Source, Out>;
   return start(source, out, n, block, workspace.scratch(), stream);
 }
 

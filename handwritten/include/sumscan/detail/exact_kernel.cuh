@@ -6,6 +6,9 @@
 
 namespace sumscan::detail {
 
+/// That a multiprocessor has the registers for.
+constexpr unsigned exact_threads = 1024;
+
 /// The most batches for which a thread's terms, and the two that each flush adds, cannot overfill the tally.
 constexpr unsigned max_exact_rounds(unsigned block, unsigned batch) {
   return tally_capacity / (block / warp_size) / (batch + 2) - 1;
@@ -54,8 +57,8 @@ __device__ void load_terms(const Source& source, std::size_t first, std::size_t 
 }
 
 template <int Packs, bool Aligned, class Source, class Out>
-__global__ __launch_bounds__(1024) void exact_kernel(const Source source, Out* const out, const std::size_t n,
-                                                     const unsigned rounds, ScratchHeader* const header) {
+__global__ __launch_bounds__(exact_threads) void exact_kernel(const Source source, Out* const out, const std::size_t n,
+                                                              const unsigned rounds, ScratchHeader* const header) {
   using Terms = ExactTerms<Source>;
   using Rows = typename Terms::Rows;
   constexpr int pack_size = Pack<typename Source::Item>::size;

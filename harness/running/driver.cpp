@@ -47,13 +47,15 @@ void run_benchmarks(bool silently) {
   benchmark::ClearRegisteredBenchmarks();
 }
 
-void report(benchmark::State& state, const Record* row) {
+/// Google Benchmark aborts unless a case's repetitions, failed ones too, have the same number of iterations.
+void report(benchmark::State& state, const Record* row, bool repeated) {
+  const bool timed = row != nullptr && row->status == Status::ok;
+  const std::int64_t iterations = timed && !repeated ? row->samples : 1;
+  while (state.KeepRunningBatch(iterations))
+    state.SetIterationTime(timed ? row->nanoseconds * static_cast<double>(iterations) / 1e9 : 0);
   if (row == nullptr) return state.SkipWithError("the run stopped early");
-  if (row->status != Status::ok)
-    return state.SkipWithError(fmt::format("{}: {}", name_of(row->status), row->reason).c_str());
-  while (state.KeepRunningBatch(row->samples))
-    state.SetIterationTime(row->nanoseconds * static_cast<double>(row->samples) / 1e9);
-  state.SetBytesProcessed(row->samples * static_cast<std::int64_t>(row->subject.problem.bytes()));
+  if (!timed) return state.SkipWithError(fmt::format("{}: {}", name_of(row->status), row->reason).c_str());
+  state.SetBytesProcessed(iterations * static_cast<std::int64_t>(row->subject.problem.bytes()));
 }
 
 }  // namespace
@@ -93,7 +95,7 @@ void Driver::drive(const std::vector<Group>& groups, const RowSource& source) co
   for (const Group& group : groups) {
     for (const Case& subject : group) {
       add_benchmark(subject.name(), [&, calls = std::make_shared<int>()](benchmark::State& state) {
-        report(state, source(group, subject, (*calls)++));
+        report(state, source(group, subject, (*calls)++), repetitions_ > 1);
       });
     }
   }

@@ -86,4 +86,5 @@ def test_error_rates_count_every_ordered_pair(tmp_path):
         "66.67% (4 of 6)",
         "33.33% (2 of 6)",
         "66.67% (4 of 6)",
+        "",  # no case has exactly 2^24 elements
     ]

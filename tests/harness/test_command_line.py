@@ -146,3 +146,11 @@ def test_a_hundred_thousand_cases_start_in_seconds(sumscan):
     run = sumscan(f"run --impl cpu/sequential --type i32,i64,f32,f64 --size {sizes} --benchmark_list_tests")
     assert len(run.stdout.splitlines()) == 100_000
     assert time.monotonic() - began < 20
+
+
+def test_repetitions_may_differ_in_their_samples_and_their_verdicts(broken):
+    run = broken(
+        "run --impl cpu/sequential,study/claims_run_to_run --op sum --size 50000 --runs 300 --benchmark_repetitions=4"
+    )
+    assert run.status == 1, run.stderr
+    assert [row["status"] for row in run.rows if row["impl"].startswith("study")] == ["wrong", "ok", "ok", "ok"]

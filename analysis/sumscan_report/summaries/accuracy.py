@@ -1,5 +1,7 @@
 """The docs' tables of an accuracy study."""
 
+import re
+
 import pandas as pd
 
 from .. import words
@@ -22,7 +24,7 @@ def _by_case(paired: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
 
 
 def _number(value: float) -> str:
-    return f"{value:.2f}" if value < 10 else f"{value:,.0f}" if value < 1e6 else f"{value:.0e}".replace("+", "")
+    return f"{value:.2f}" if value < 10 else f"{value:,.0f}" if value < 1e6 else re.sub(r"\+0?", "", f"{value:.0e}")
 
 
 def costs(files: list[Results], impls: str) -> pd.DataFrame:

@@ -118,14 +118,27 @@ def ladder(files: list[Results], op: str) -> pd.DataFrame:
     )
 
 
+def _against_any_version(versions: list[Results], impl: str) -> pd.DataFrame:
+    """The lowest ratio on each problem. A ratio is taken within one file, since times differ between processes."""
+    paired = pd.concat(standard(against_fastest_library(results, impl)) for results in versions)
+    paired = paired[paired.groupby(PROBLEM)["ratio"].transform("size") == len(versions)]
+    return paired.sort_values("ratio").drop_duplicates(PROBLEM)
+
+
+def cccl_headline(files: list[Results], impl: str) -> pd.DataFrame:
+    def column(versions: list[Results]) -> dict[str, str]:
+        f32 = _against_any_version(versions, impl).query("type == 'f32'")
+        return {label: spread(part["ratio"]) for label, part in by_operation_and_type(f32)}
+
+    columns = {machine: column(versions) for machine, versions in by_machine(files).items()}
+    return pd.DataFrame(columns).rename_axis("speed against the fastest of either version").reset_index()
+
+
 def cccl(files: list[Results], impl: str) -> pd.DataFrame:
     """Each library's time under each CCCL version, and `impl` against the fastest library of any version."""
     lines = []
     for machine, versions in by_machine(files).items():
-        # A ratio is taken within one file, since times differ between processes.
-        paired = pd.concat(standard(against_fastest_library(results, impl)) for results in versions)
-        paired = paired[paired.groupby(PROBLEM)["ratio"].transform("size") == len(versions)]
-        worst = paired.sort_values("ratio").drop_duplicates(PROBLEM)
+        worst = _against_any_version(versions, impl)
         baselines = pd.concat(libraries(quoted(r), impl).assign(cccl=r.context["cub"]) for r in versions)
         for label, rows in by_operation_and_type(worst):
             for sizes, part in by_size_class(rows):

@@ -11,10 +11,10 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import Image
 
 from ..results import Results
-from .accuracy import accuracy_against_bandwidth, determinism, errors_against_condition, errors_against_size
+from .accuracy import accuracy_against_bandwidth, errors_against_condition, errors_against_size
 from .curves import bandwidths, cpu_against_gpu, errors, latencies, ratios
 from .ladders import ladders, sensitivities
-from .matrices import heat_maps, verdicts
+from .matrices import determinism, heat_maps, verdicts
 from .style import STYLE
 
 _SPEED_KINDS = (bandwidths, ratios, latencies, cpu_against_gpu, ladders, sensitivities, heat_maps, errors)

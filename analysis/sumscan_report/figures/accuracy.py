@@ -1,4 +1,4 @@
-"""The figures of an accuracy study."""
+"""The errors of an accuracy study."""
 
 from collections.abc import Callable
 from itertools import chain, product
@@ -6,17 +6,14 @@ from itertools import chain, product
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from .. import words
 from ..results import Results
 from ..schema import OPS, TYPES
 from ..study import ROUNDOFF, at_usual_settings, on_shared_inputs, pareto_front, studied
-from .cells import label_cells, name_rows, paint_cells
-from .style import Look, NamedFigures, add_legend, file_tag, largest_first, looks, panels, plain, size_axis
+from .style import Look, NamedFigures, add_legend, file_tag, largest_first, looks, panels, size_axis
 
 _TEACHING: Look = {"color": "0.78", "linewidth": 0.7, "marker": ".", "zorder": 1}
 _MODERATE_CONDITION = 1e16
@@ -70,7 +67,8 @@ def accuracy_against_bandwidth(results: Results) -> NamedFigures:
         _lines(axes, results, shown, "gb_per_s", "ulps", {"markersize": 5})
         front = pareto_front(shown)
         axes.step(front["gb_per_s"], front["ulps"], where="post", color="0.3", linewidth=0.8, linestyle="--")
-        axes.set(xlabel="bandwidth (GB/s)", ylabel="worst error (ULPs)", xlim=(0, 1.06 * shown["gb_per_s"].max()))
+        axes.set(xlabel="bandwidth on uniform data (GB/s)", xlim=(0, 1.06 * shown["gb_per_s"].max()))
+        axes.set(ylabel="worst error (ULPs)", ylim=(0.1, 10 * shown["ulps"].max()))
 
     title = (
         f"accuracy against bandwidth at n = {words.size(rows['n'].max())}, with the Pareto front\n"
@@ -78,35 +76,6 @@ def accuracy_against_bandwidth(results: Results) -> NamedFigures:
         "for scans, over the non-negative ones"
     )
     yield "pareto", _by_type_and_op(results, title, points, panel)
-
-
-def determinism(results: Results) -> NamedFigures:
-    """The most distinct outputs that any of an implementation's cases gave."""
-    rows = results.rows[results.rows["runs"].notna() & results.rows["type"].isin(ROUNDOFF)]
-    rows = rows.assign(determinism=rows["determinism"].fillna("none"))
-    if rows.empty:
-        return
-    counts = {"distinct_outputs": "over runs", "distinct_over_settings": "over settings"}
-    most = rows.pivot_table(index=["determinism", "impl"], columns="op", values=list(counts), aggfunc="max")
-    columns = [(count, op) for count in counts for op in OPS if (count, op) in most.columns]
-    most = most[columns]
-    wrong = most.index.get_level_values("impl").isin(rows[rows["reason"].str.startswith("claims")]["impl"])
-    key = {"one output": "#A6D8F5", "several, as its claim allows": "#F5D9A6", "claim broken": "#D55E00"}
-
-    title = f"{results.machine}: distinct outputs, in up to {rows['runs'].max():.0f} runs"
-    figure, [[axes]] = panels(title, 1, 1, (3.5 + 0.75 * most.shape[1], 0.9 + 0.16 * len(most)))
-    codes = (most > 1).mul(1 + wrong, axis=0).where(most.notna())
-    paint_cells(axes, codes, cmap=ListedColormap(list(key.values())), vmin=0, vmax=2, edgecolors="white")
-    label_cells(axes, most, lambda count: f"{count:.0f}", codes > 1, 7)
-    axes.set_xticks(range(len(columns)), [f"{words.operation(op)}\n{counts[count]}" for count, op in columns])
-    name_rows(axes, [plain(impl) for _, impl in most.index])
-    claims = axes.secondary_yaxis("right")
-    claims.set_yticks(range(len(most)), [f"claims {plain(claim)}" for claim, _ in most.index])
-    claims.tick_params(length=0)
-    claims.spines[:].set_visible(False)
-    patches = [Patch(color=colour, label=label) for label, colour in key.items()]
-    figure.legend(handles=patches, loc="outside lower center", ncols=len(key))
-    yield "determinism", figure
 
 
 def _by_type_and_op(

@@ -1,4 +1,4 @@
-"""Figures made of cells: size against block size, and the verdicts."""
+"""Figures made of cells: size against block size, distinct outputs, and the verdicts."""
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ from matplotlib.patches import Patch
 from .. import words
 from ..results import CONDITIONS, Results
 from ..schema import OPS, SEVERITY, STATUSES, TYPES
+from ..study import ROUNDOFF
 from .cells import label_cells, name_rows, paint_cells, share_cells
 from .style import NamedFigures, file_tag, in_teaching_order, largest_first, panels, plain
 
@@ -55,6 +56,35 @@ def _heat_map(axes: Axes, bandwidths: pd.DataFrame) -> None:
     share_cells(axes, shares, bandwidths, lambda value: f"{value:.0f}" if value >= 10 else f"{value:.1f}", 6)
     name_rows(axes, list(map(words.size, bandwidths.index)))
     axes.set(xlabel="threads per block")
+
+
+def determinism(results: Results) -> NamedFigures:
+    """The most distinct outputs that any of an implementation's cases gave."""
+    rows = results.rows[results.rows["runs"].notna() & results.rows["type"].isin(ROUNDOFF)]
+    rows = rows.assign(determinism=rows["determinism"].fillna("none"))
+    if rows.empty:
+        return
+    counts = {"distinct_outputs": "over runs", "distinct_over_settings": "over settings"}
+    most = rows.pivot_table(index=["determinism", "impl"], columns="op", values=list(counts), aggfunc="max")
+    columns = [(count, op) for count in counts for op in OPS if (count, op) in most.columns]
+    most = most[columns]
+    wrong = most.index.get_level_values("impl").isin(rows[rows["reason"].str.startswith("claims")]["impl"])
+    key = {"one output": "#A6D8F5", "several, as its claim allows": "#F5D9A6", "claim broken": "#D55E00"}
+
+    title = f"{results.machine}: distinct outputs, in up to {rows['runs'].max():.0f} runs"
+    figure, [[axes]] = panels(title, 1, 1, (3.5 + 0.75 * most.shape[1], 0.9 + 0.16 * len(most)))
+    codes = (most > 1).mul(1 + wrong, axis=0).where(most.notna())
+    paint_cells(axes, codes, cmap=ListedColormap(list(key.values())), vmin=0, vmax=2, edgecolors="white")
+    label_cells(axes, most, lambda count: f"{count:.0f}", codes > 1, 7)
+    axes.set_xticks(range(len(columns)), [f"{words.operation(op)}\n{counts[count]}" for count, op in columns])
+    name_rows(axes, [plain(impl) for _, impl in most.index])
+    claims = axes.secondary_yaxis("right")
+    claims.set_yticks(range(len(most)), [f"claims {plain(claim)}" for claim, _ in most.index])
+    claims.tick_params(length=0)
+    claims.spines[:].set_visible(False)
+    patches = [Patch(color=colour, label=label) for label, colour in key.items()]
+    figure.legend(handles=patches, loc="outside lower center", ncols=len(key))
+    yield "determinism", figure
 
 
 def verdicts(results: Results) -> NamedFigures:

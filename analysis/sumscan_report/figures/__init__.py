@@ -68,8 +68,8 @@ def rendered(figure: Figure, extension: str) -> bytes:
     if extension == "png":
         canvas = FigureCanvasAgg(figure)
         pixels, size = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
-        # A palette makes the file a third of the size.
-        image = Image.frombytes("RGBA", size, pixels).convert("RGB").quantize(method=Image.Quantize.MEDIANCUT)
+        # A palette makes the file a third of the size. The other methods lose the colours of lone markers.
+        image = Image.frombytes("RGBA", size, pixels).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
         image.save(content, "png", dpi=(figure.dpi, figure.dpi))
     else:
         figure.savefig(content, format=extension, metadata=_METADATA[extension])

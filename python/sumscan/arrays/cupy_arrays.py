@@ -28,6 +28,9 @@ class CuPyArrays:
         with beside.device:
             return cupy.ndarray(shape, dtype)
 
+    def empty_like(self, x: Any) -> Any:
+        return self.empty(x, x.shape, x.dtype)
+
     def address(self, x: Any) -> int:
         return int(x.data.ptr)
 

@@ -1,5 +1,6 @@
 """One call of the library on any framework's arrays. All that follows from their shapes is worked out once."""
 
+import math
 from collections.abc import Hashable
 from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
@@ -22,6 +23,9 @@ class Framework(Hashable, Protocol):
 
     def empty(self, beside: Any, shape: tuple[int, ...], dtype: Any) -> Any: ...
 
+    def empty_like(self, x: Any) -> Any:
+        """Of a row-major array. This may be quicker than `empty`."""
+
     def address(self, x: Any) -> int: ...
 
     def current_stream(self, device: int) -> int: ...
@@ -36,6 +40,7 @@ class Copy(NamedTuple):
 class Plan(NamedTuple):
     shape: tuple[int, ...]
     dtype: Any
+    like_input: bool  # whether the result has the input's shape, dtype and strides
     device: int
     copy: Copy | None
     launcher: Launcher | None  # an empty result needs none
@@ -44,11 +49,11 @@ class Plan(NamedTuple):
 def launch(framework: Framework, form: str, axis: int | None, x: Any, other: Any = None, out: Any = None) -> Any:
     """`out` is for the harness, which has a dense array ready."""
     signature = framework.signature
-    shape, dtype, device, copy, launcher = _plan(
+    shape, dtype, like_input, device, copy, launcher = _plan(
         framework, form, axis, signature(x), None if other is None else signature(other)
     )
     if out is None:
-        out = framework.empty(x, shape, dtype)
+        out = framework.empty_like(x) if like_input else framework.empty(x, shape, dtype)
     if launcher is None:
         return out
     if copy is not None:
@@ -71,4 +76,13 @@ def _plan(framework: Framework, name: str, axis: int | None, signature: Any, oth
     geometry, copies, order = arrange(form, axis, x, other)
     copy = Copy(framework.dtype_named(element), framework.dtype_named(other_element), order)
     launcher = Launcher(form.kernel, Element[element], geometry, form.exclusive, form.reverse, device)
-    return Plan(shape, framework.dtype_named(dtype), device, copy if copies else None, None if 0 in shape else launcher)
+    row_major = [math.prod(shape[later:]) for later in range(1, len(shape) + 1)]
+    like_input = (shape, dtype, row_major) == (x.shape, x.dtype, list(x.strides))
+    return Plan(
+        shape,
+        framework.dtype_named(dtype),
+        like_input,
+        device,
+        copy if copies else None,
+        None if 0 in shape else launcher,
+    )

@@ -10,6 +10,7 @@ from .forms import Facts
 
 class TorchArrays:
     address = staticmethod(torch.Tensor.data_ptr)
+    empty_like = staticmethod(torch.empty_like)
 
     def signature(self, x: Any) -> Hashable:
         return x.dtype, x.shape, x.stride(), x.device

@@ -31,7 +31,7 @@ class ArgExtremes : public GpuTest {
 
   Workspace workspace{sizes_across_rows.back()};
 };
-using Types = testing::Types<float, __half, std::int64_t>;
+using Types = testing::Types<float, __half, std::int8_t, std::int64_t>;
 TYPED_TEST_SUITE(ArgExtremes, Types);
 
 TYPED_TEST(ArgExtremes, FindTheFirstOfEquals) {
@@ -74,6 +74,16 @@ TEST_F(FloatArgExtremes, LetTheFirstNanWinAndZerosTie) {
   }
 }
 
+using UnsignedArgExtremes = ArgExtremes<std::uint32_t>;
+
+TEST_F(UnsignedArgExtremes, CountTheTopBitAsLarge) {
+  std::vector<std::uint32_t> values(70'001, 5);
+  values[123] = 0;
+  values[456] = INT32_MAX;
+  values[60'000] = values[70'000] = UINT32_MAX;
+  EXPECT_EQ(find(values, 0), (std::vector<std::int64_t>{123, 60'000}));
+}
+
 TEST_F(FloatArgExtremes, RefuseANullOutput) {
   const DeviceArray<float> data(2);
   std::int64_t* none = nullptr;
@@ -88,12 +98,16 @@ struct Step {
 
 using Numbers = GpuTest;
 
-TEST_F(Numbers, ArgmaxCountsBeyondTwoToThe32) {
-  constexpr std::ptrdiff_t first = (std::ptrdiff_t{1} << 34U) + 7;
-  Workspace workspace(first + 99'999);
+TEST_F(Numbers, ArgmaxCountsAroundTwoToThe31AndBeyond) {
+  constexpr std::ptrdiff_t huge = (std::ptrdiff_t{1} << 34U) + 7;
+  constexpr std::ptrdiff_t edge = INT32_MAX;
+  Workspace workspace(huge + 99'999);
   const DeviceArray<std::int64_t> out(2);
-  check(argmax(workspace, Step{first}, out.data(), out.data() + 1, first + 99'999));
-  EXPECT_EQ(out.read(), (std::vector<std::int64_t>{1, first}));
+  for (const auto& [first, n] :
+       {std::pair{edge - 1, edge}, std::pair{edge, edge + 1}, std::pair{huge, huge + 99'999}}) {
+    check(argmax(workspace, Step{first}, out.data(), out.data() + 1, n));
+    EXPECT_EQ(out.read(), (std::vector<std::int64_t>{1, first}));
+  }
 }
 
 template <class T, class Op>

@@ -60,6 +60,31 @@ TYPED_TEST(UserOperator, KeepsTheOrderAndAppliesTheInitialValueOnce) {
 
 using Operators = GpuTest;
 
+/// Its padding shares a word with `marks`, and may hold anything when a block posts it.
+struct Gappy {
+  std::uint32_t total;
+  std::uint8_t marks;
+};
+
+struct JoinGappy {
+  __device__ Gappy operator()(const Gappy& a, const Gappy& b) const {
+    return {a.total + b.total, static_cast<std::uint8_t>(a.marks ^ b.marks)};
+  }
+};
+
+TEST_F(Operators, TakeAStructWithPadding) {
+  Workspace workspace(sizes_across_rows.back());
+  for (const std::size_t n : sizes_across_rows) {
+    const DeviceArray<Gappy> data(n + 1);  // all ones, the padding too
+    check(reduce(workspace, data.data(), data.data() + n, n, JoinGappy{}, Gappy{0, 0}));
+    check(exclusive_scan(workspace, data.data(), data.data(), n, JoinGappy{}, Gappy{0, 0}));
+    const auto totals = data.read();
+    std::size_t wrong = 0;
+    for (std::uint32_t i = 0; i <= n; ++i) wrong += totals[i].total == 0 - i && totals[i].marks == i % 2 * 0xff ? 0 : 1;
+    ASSERT_EQ(wrong, 0) << n;
+  }
+}
+
 // More slots than the workspace holds, and the last row of the reduce table.
 TEST_F(Operators, LongInputsOfAWideType) {
   using Wide = Affine<std::uint64_t, 0>;

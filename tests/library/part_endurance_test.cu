@@ -109,7 +109,7 @@ TEST_F(PartEndurance, MixedCallsOnOneWorkspace) {
   EXPECT_EQ(rig.wrong.read()[0], 0);
 }
 
-// These also outgrow their workspace, and so take several launches.
+// These also outgrow their workspace, and so take several laps or launches.
 TEST_F(PartEndurance, MoreThanFourBillionElements) {
   constexpr std::size_t n = (std::size_t{1} << 32U) + 12'345'678;
   std::size_t free = 0;

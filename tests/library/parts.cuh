@@ -127,8 +127,8 @@ void for_rows(Scale scale, const Visit& visit) {
     for (const Rows rows : {Rows{2, 5'900'001}, Rows{19, 151'936}, Rows{1'000'003, 3}}) visit(shape_of(rows));
     return;
   }
-  for (const std::size_t width : {0,  1,   2,   3,   8,    11,   12,   23,   24,   32,   43,   44,    64,
-                                  87, 256, 353, 737, 1376, 1377, 2752, 2753, 5504, 5505, 8192, 20'001}) {
+  for (const std::size_t width : {0,  1,   2,   3,    8,    11,   12,   23,   24,   32,   34,   43,   44,    64,
+                                  87, 256, 353, 1057, 1376, 1377, 2752, 2753, 4224, 5504, 5505, 8192, 20'001}) {
     visit(shape_of(Rows{3 + 7000 / (width + 1), width}));
     visit(shape_of(Rows{2 + 1500 / (width + 1), width, width + 1 + width % 5}));
   }

@@ -182,8 +182,8 @@ TEST_F(Layouts, RefuseMissingArraysAndSmallWorkspaces) {
   EXPECT_EQ(inclusive_scan(workspace, none, none, Columns{0, 9}), cudaSuccess);
 }
 
-TEST_F(Layouts, EmptyOldWordsAndSurviveTheStampWrappingRound) {
-  const auto shape = shape_of(Rows{2, 30'000});
+template <class Layout>
+void expect_old_words_emptied(const Shape<Layout>& shape) {
   Workspace workspace(shape.elements);
   const detail::Scratch scratch = workspace.scratch();
   const std::uint64_t stamp = detail::last_stamp - scratch.words - 5;
@@ -203,18 +203,105 @@ TEST_F(Layouts, EmptyOldWordsAndSurviveTheStampWrappingRound) {
   }
 }
 
+TEST_F(Layouts, EmptyOldWordsAndSurviveTheStampWrappingRound) {
+  expect_old_words_emptied(shape_of(Rows{2, 30'000}));
+  expect_old_words_emptied(shape_of(Columns{30'000, 2}));
+}
+
+// Whether strips overlap, and whether they move by vectors, depends on both arrays' places in a sector.
+TEST_F(Layouts, ScanStripsOfColumnsAtEveryAlignment) {
+  for (const std::size_t width : {66, 121, 128, 183}) {
+    const auto shape = shape_of(Columns{450, width});
+    Workspace workspace(shape.elements);
+    const auto values = exact_values<Word>(shape.inputs, width);
+    auto expected = scans_of(shape, values, {}, std::optional<Word>());
+    expected.push_back(~Word{0});
+    for (std::size_t offsets = 0; offsets < 32; ++offsets) {
+      const DeviceArray<Word> in(values, offsets / 8);
+      const DeviceArray<Word> out(shape.elements + 1, offsets % 8);
+      check(inclusive_scan(workspace, in.data(), out.data(), shape.layout));
+      ASSERT_TRUE(same_bits(out.read(), expected.data())) << shape.name << ", " << offsets;
+    }
+  }
+}
+
+/// A workspace of which the kernels get only the first few words, so that a small input outgrows it.
+class FewSlots : public GpuTest {
+ protected:
+  using Problem = detail::PartProblem<detail::Elements<Word>, detail::Adder<Word>, detail::Outputs<Word>>;
+
+  [[nodiscard]] detail::Scratch first_words(unsigned words) const { return {workspace.scratch().header, words}; }
+
+  /// Calls scan(in, out) several times over, with other data each time, while the stamp wraps round.
+  template <class Layout, class Scan>
+  void expect_scans(const Shape<Layout>& shape, const Scan& scan) {
+    const std::uint64_t stamp = detail::last_stamp - 2;
+    check(cudaMemset(workspace.scratch().header, 0, Workspace::bytes_for(0)));
+    check(cudaMemcpy(&workspace.scratch().header->stamp, &stamp, sizeof stamp, cudaMemcpyHostToDevice));
+    for (int seed = 0; seed < 5; ++seed) {
+      const auto values = exact_values<Word>(shape.inputs, seed);
+      const DeviceArray<Word> in(values);
+      ASSERT_TRUE(writes(scans_of(shape, values, {}, std::optional<Word>()), [&](Word* out) {
+        return scan(in.data(), out);
+      })) << shape.name;
+    }
+  }
+
+  Workspace workspace{0};
+};
+
+TEST_F(FewSlots, ColumnsGoRoundThemInLaps) {
+  for (const auto& [columns, words] : {std::pair{Columns{120'000, 17}, 700U}, std::pair{Columns{20'000, 100}, 4000U}}) {
+    const auto shape = shape_of(columns);
+    const detail::Scratch scratch = first_words(words);
+    detail::ScanColumnChains<Word> chains{{scratch}, detail::tiles_to_scan<Word>(columns, true).chains()};
+    chains.share_out_slots();
+    ASSERT_GT(chains.laps, 4);
+    expect_scans(shape, [&](const Word* in, Word* out) {
+      return detail::scan_columns(shape.layout, Problem{{in}, {out}, {}, {}}, true, scratch, nullptr);
+    });
+  }
+}
+
+TEST_F(FewSlots, SegmentsGoRoundThemInLaps) {
+  for (const Lengths& lengths : distributions(1'500'000, 1, Scale::large)) {
+    const auto shape = segments_of<int>(lengths);
+    expect_scans(shape, [&](const Word* in, Word* out) {
+      const Problem problem{{in}, {out}, {}, {}};
+      return detail::scan_slices(detail::slicer_for<false>(shape.layout, problem), problem, first_words(680), nullptr);
+    });
+  }
+}
+
+// The first has room for six rows in a launch, and the second for a third of a row.
+TEST_F(FewSlots, LongRowsTakeSeveralLaunches) {
+  for (const Rows& rows : {Rows{20, 30'000, 30'001}, Rows{2, 600'000}}) {
+    expect_scans(shape_of(rows), [&](const Word* in, Word* out) {
+      using M = detail::Adder<Word>;
+      const detail::LongRowsProblem<true, false, detail::Elements<Word>, M, detail::Outputs<Word>> problem{
+          {{in}, {out}, rows.width, {}}, rows.stride};
+      return detail::scan_long_rows(problem, rows.count, detail::Initial<M>{}, first_words(100), nullptr);
+    });
+  }
+}
+
+template <class Chains>
+void expect_room_for(const detail::ColumnTiles& tiles) {
+  const auto [length, width, count] = tiles.layout;
+  const std::size_t bytes = Workspace::bytes_for(count * length * width);
+  const detail::Scratch scratch{nullptr, static_cast<unsigned>((bytes - sizeof(detail::ScratchHeader)) / 8)};
+  Chains chains{{scratch}, tiles.chains()};
+  ASSERT_GE(chains.share_out_slots(), std::min<std::size_t>(chains.shape.tiles, 400))
+      << count << " of " << length << " by " << width << ", " << chains.mailbox.stride << " words";
+  const unsigned slots = chains.tile_ring.value * tiles.strip + chains.group_ring.value * chains.group_slots;
+  ASSERT_LE(slots * chains.mailbox.stride, scratch.words);
+}
+
 template <class Value>
 void expect_room_for(const Columns& layout) {
-  const std::size_t bytes = Workspace::bytes_for(layout.count * layout.length * layout.width);
-  const detail::Scratch scratch{nullptr, static_cast<unsigned>((bytes - sizeof(detail::ScratchHeader)) / 8)};
-  for (const auto& tiles : {detail::tiles_to_scan<Value>(layout), detail::tiles_to_reduce<Value>(layout)}) {
-    detail::ColumnChains<Value> chains{{scratch}, tiles.chains()};
-    ASSERT_GE(chains.share_out_slots(), std::min<std::size_t>(chains.shape.tiles, 400))
-        << layout.count << " of " << layout.length << " by " << layout.width << ", " << sizeof(Value) << " bytes";
-    ASSERT_LE(
-        (chains.tile_ring.size * tiles.strip + chains.group_ring.size * chains.group_slots) * chains.mailbox.stride,
-        scratch.words);
-  }
+  expect_room_for<detail::ReduceColumnChains<Value>>(detail::tiles_to_reduce<Value>(layout));
+  for (const bool overlap : {false, true})
+    expect_room_for<detail::ScanColumnChains<Value>>(detail::tiles_to_scan<Value>(layout, overlap));
 }
 
 // Columns post a total for each column of a tile, so they need the most. This test needs no GPU.

@@ -29,6 +29,8 @@ constexpr ReduceRow reduce_table[] = {
 };
 // clang-format on
 
+constexpr int last_reduce_row = sizeof reduce_table / sizeof *reduce_table - 1;
+
 /// A reduction in up to this many blocks overlaps its start with the call before. So does a scan by vectors.
 constexpr unsigned brief_blocks = 128;
 
@@ -71,6 +73,9 @@ constexpr ScanRow scan_table[] = {
 };
 // clang-format on
 
+/// The shape for rows of a matrix that are longer than a tile of the kernel for short rows.
+constexpr ScanRow long_rows_scan{Route::scanner, Copy::bulk, 128, 55};
+
 /// An odd number, with about as many bytes as the row's. The longest runs must not outgrow a thread's registers.
 constexpr int items_for(const ScanRow& row, std::size_t element_bytes) {
   constexpr int most_run_bytes = 220;
@@ -98,18 +103,20 @@ constexpr int part_block = 128;
 constexpr int part_warps = part_block / 32;
 
 /// The longest run of a thread. It is odd, and fills Hopper's shared memory with the number of blocks below.
-__host__ __device__ constexpr unsigned part_items(std::size_t bytes) { return by_size(bytes, 43, 23, 11); }
-__host__ __device__ constexpr int part_blocks_resident(std::size_t bytes) { return bytes <= 4 ? 9 : 8; }
+__host__ __device__ constexpr unsigned part_items(std::size_t bytes) { return by_size(bytes, 43, 33, 11); }
+__host__ __device__ constexpr int part_blocks_resident(std::size_t bytes) {
+  return bytes <= 4 ? 9 : bytes <= 8 ? 6 : 8;
+}
 
-constexpr unsigned most_bank_conflicts = 4;     // that cost less than padding rows does
-constexpr std::size_t row_lookahead = 1 << 19;  // elements that a scan of very long rows fetches into L2 ahead
-constexpr std::size_t long_row_span = 8192;     // elements that a block takes in a reduction of long rows
+constexpr unsigned most_bank_conflicts = 4;  // that cost less than padding rows does
+constexpr std::size_t long_row_span = 8192;  // elements that a block takes in a reduction of long rows
 
 constexpr unsigned exact_rows_block = 256;
 constexpr std::size_t exact_row_in_a_warp = 4096;  // elements
 constexpr std::size_t exact_row_a_launch = 32768;  // a block adds so many elements in the time that a launch takes
 
 constexpr int offsets_in_flight = 12;                  // for each thread
+constexpr int few_offsets_in_flight = 6;               // if that covers an average slice
 constexpr std::size_t offset_lookahead_slices = 3000;  // how far ahead a scan fetches offsets into L2
 constexpr std::size_t segment_blocks = 4096;           // of a reduction, until each warp has the most slices
 constexpr std::size_t most_segment_rounds = 32;
@@ -122,14 +129,17 @@ __host__ __device__ constexpr unsigned tails_in_flight(std::size_t bytes) { retu
 constexpr int column_block = 256;
 constexpr unsigned column_band_bits = 4;
 
-/// One more than fills a row of banks, so that no width of strip makes two runs meet in a bank.
-__host__ __device__ constexpr unsigned column_items(std::size_t bytes) { return by_size(bytes, 33, 17, 9); }
-__host__ __device__ constexpr unsigned column_scan_strip(std::size_t bytes) { return by_size(bytes, 32, 32, 8); }
+/// A thread's run in a scan. It is odd, and fills Hopper's shared memory with the number of blocks below.
+__host__ __device__ constexpr unsigned column_items(std::size_t bytes) { return by_size(bytes, 35, 17, 9); }
 constexpr int column_scan_blocks_resident = 5;
+__host__ __device__ constexpr unsigned widest_scan_strip(std::size_t bytes) { return by_size(bytes, 64, 32, 16); }
+__host__ __device__ constexpr unsigned narrowest_scan_strip(std::size_t bytes) { return by_size(bytes, 40, 24, 16); }
+constexpr unsigned column_scan_fan = 8;  // tiles in a group; see chain.cuh
+constexpr unsigned column_reduce_fan = 16;
 
 __host__ __device__ constexpr unsigned column_reduce_strip(std::size_t bytes) { return by_size(bytes, 64, 32, 16); }
 constexpr int column_reduce_blocks_resident = 4;
-constexpr std::size_t column_reduce_tiles = 1024;  // unless a tile would then have too few rows, or too many batches
+constexpr std::size_t column_reduce_tiles = 528;  // one wave, unless a tile would have too few rows or too many batches
 constexpr std::size_t least_column_rows = 256;
 constexpr std::size_t most_column_batches = 64;  // of loads, for each thread
 

@@ -30,11 +30,54 @@ struct ArgExtreme {
   }
 
   __device__ static Value identity() { return {Op::template identity<T>, no_index}; }
+  __device__ static Value placed(Number item, std::size_t index) { return {item, index}; }
   __device__ static Value lower(const Value& value) { return value; }
   __device__ Value operator()(const Value& a, const Value& b) const {
     return pick(b.index < a.index ? !beats(a.item, b.item) : beats(b.item, a.item), b, a);
   }
 };
+
+constexpr std::size_t most_packed_elements = INT32_MAX;
+
+/// The same for 1 to most_packed_elements numbers of up to 4 bytes, as two integers that a warp can reduce in hardware.
+template <class T, class Op>
+struct PackedArgExtreme {
+  using Number = Computed<T>;
+  using Order = MonoidFor<Number, Op>;
+  using Rank = decltype(+any_value<typename Order::Value>());
+  struct Value {
+    Rank rank;       // in the numbers' order, where both zeros are equal
+    unsigned place;  // twice the index, plus 1 for a negative zero
+  };
+  static constexpr bool commutes = true;
+  static constexpr bool monotonic = false;
+  static constexpr bool built_in = false;
+
+  __device__ static bool beats(Number a, Number b) { return ArgExtreme<T, Op>::beats(a, b); }
+
+  __device__ static Value identity() { return {Op::template identity<Rank>, ~0U}; }
+  __device__ static Value placed(Number item, std::size_t index) {
+    const Rank rank = Order::lift(item);
+    const Rank negative_zero = std::is_floating_point_v<Number> && rank == Rank(-1) ? 1 : 0;
+    return {rank + negative_zero, 2 * static_cast<unsigned>(index) + negative_zero};
+  }
+  __device__ static Placed<Number> lower(const Value& value) {
+    const auto rank = static_cast<typename Order::Value>(value.rank - static_cast<Rank>(value.place % 2));
+    return {Order::lower(rank), value.place / 2};
+  }
+  __device__ Value operator()(const Value& a, const Value& b) const {
+    const Rank rank = Op{}(a.rank, b.rank);
+    return {rank, smaller(a.rank == rank ? a.place : ~0U, b.rank == rank ? b.place : ~0U)};
+  }
+};
+
+/// Takes the place of the warp layer's own. Lanes beyond the first Lanes hold the identity, or copies.
+template <int Lanes = warp_size, class T, class Op, std::enable_if_t<ptx::has_warp_reduce && sizeof(T) != 0, int> = 0>
+__device__ auto warp_reduce(const Padded<PackedArgExtreme<T, Op>>& /*combine*/,
+                            typename PackedArgExtreme<T, Op>::Value value) {
+  const auto rank = reduce_in_hardware(Op{}, value.rank);
+  return decltype(value){rank, reduce_in_hardware(Min{}, value.rank == rank ? value.place : ~0U)};
+}
 
 /// A source's values, each with its index.
 template <class Source>
@@ -62,7 +105,7 @@ struct Numbered : Source {
       best = better ? item : best;
       place = better ? i / size * Stride * size + i % size : place;
     }
-    return {best, loaded[0].index * size + place};
+    return M::placed(best, loaded[0].index * size + place);
   }
 
   template <class M>
@@ -72,7 +115,7 @@ struct Numbered : Source {
 
   template <class M>
   [[nodiscard]] __device__ typename M::Value at(std::size_t index) const {
-    return {number_cast<typename M::Number>((*this)[index]), index};
+    return M::placed(number_cast<typename M::Number>((*this)[index]), index);
   }
 };
 

@@ -14,14 +14,15 @@ struct WarpTotals {
   Storage<Value> of[warps];
 };
 
-/// Takes each warp's total from its lane 0, and gives thread 0 the block's.
-template <int Block, class M>
+/// Takes each warp's total from its lane 0, and gives thread 0 the block's. Adding numbers in turn is quicker than any
+/// shuffle, and InTurn says to take other values so too.
+template <bool InTurn = false, int Block, class M>
 __device__ typename M::Value join_warps(const M& combine, typename M::Value value,
                                         WarpTotals<Block, typename M::Value>& totals) {
   constexpr int warps = Block / warp_size;
   if (lane_id() == 0) totals.of[warp_id()].value = value;
   __syncthreads();
-  if constexpr (std::is_arithmetic_v<typename M::Value>) {  // adding numbers in turn is quicker than any shuffle
+  if constexpr (InTurn || std::is_arithmetic_v<typename M::Value>) {
     value = totals.of[0].value;
 #pragma unroll
     for (int warp = 1; warp < warps; ++warp) value = combine(value, totals.of[warp].value);

@@ -68,10 +68,12 @@ struct DirectRoute {
 
 /// For any number of tiles, in two hops: an extra block, the scanner, scans the totals as they arrive and posts the
 /// carries. A slot has few readers, so polling stays cheap however many tiles wait.
-template <int Block, class M>
+///
+/// With RowScratch, each row of the grid is a scan of its own, with its own scanner.
+template <int Block, class M, class Memory>
 struct ScannerRoute {
   using Value = typename M::Value;
-  using Box = Mailbox<Value>;
+  using Box = Mailbox<Value, 1, Memory>;
   static constexpr bool has_scanner = true;
   static constexpr int parts = Prefix<M>::parts;
   Box mailbox;  // the totals, then the carries
@@ -93,10 +95,12 @@ struct ScannerRoute {
     return leg.tiles + (part + 1 < parts ? carry_slots(tile - tile % sharers) : carry_slots(tile + 1) - 1);
   }
 
-  /// Whole rows, so that cutting a scan into several launches changes no addition.
-  static constexpr std::size_t max_tiles(Scratch scratch) {
-    return std::size_t{scratch.words / Box::stride / (warp_size + carry_slots(warp_size))} * warp_size;
+  static constexpr std::size_t words_for(unsigned tiles) {
+    return (std::size_t{tiles} + carry_slots(tiles)) * Box::stride;
   }
+
+  /// Whole rows, so that cutting a scan into several launches changes no addition.
+  static constexpr std::size_t max_tiles(Scratch scratch) { return scratch.words / words_for(warp_size) * warp_size; }
 
   [[nodiscard]] __device__ unsigned begin(unsigned tile) const {
     const unsigned soon = smaller(tile + 2 * warp_size, leg.tiles - 1);

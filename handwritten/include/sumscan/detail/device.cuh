@@ -87,9 +87,10 @@ cudaError_t device_exact(const Workspace& workspace, Source source, Sink sink, s
   return start(source, sink, n, block, workspace.scratch(), stream);
 }
 
-template <int Block, int Items, tuning::Route Way, tuning::Copy By, class Problem, class M>
-cudaError_t launch_scan(Problem problem, const Initial<M>& initial, Scratch scratch, cudaStream_t stream) {
-  using Route = std::conditional_t<Way == tuning::Route::direct, DirectRoute<Block, M>, ScannerRoute<Block, M>>;
+template <int Block, int Items, tuning::Route Way, tuning::Copy By, class Problem, class M, class Memory>
+cudaError_t launch_scan(Problem problem, const Initial<M>& initial, Memory scratch, cudaStream_t stream,
+                        std::size_t rows = 1) {
+  using Route = std::conditional_t<Way == tuning::Route::direct, DirectRoute<Block, M>, ScannerRoute<Block, M, Memory>>;
   constexpr std::size_t tile_size = std::size_t{Block} * Items;
   constexpr unsigned shared_bytes = Block / warp_size * room_bytes<Items, Problem>;
   const auto kernel = scan_kernel<Block, Items, By == tuning::Copy::bulk, Problem, Route>;
@@ -97,7 +98,7 @@ cudaError_t launch_scan(Problem problem, const Initial<M>& initial, Scratch scra
     const auto error = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes);
     if (error != cudaSuccess) return error;
   }
-  if (problem.n >= tuning::prefetch_from / Problem::element_bytes) {
+  if (rows * problem.n >= tuning::prefetch_from / Problem::element_bytes) {
     problem.prefetch_tiles = tuning::prefetch_distance / (tile_size * Problem::element_bytes);
   }
 
@@ -106,7 +107,7 @@ cudaError_t launch_scan(Problem problem, const Initial<M>& initial, Scratch scra
     const auto tiles = static_cast<unsigned>(smaller(all_tiles - done, Route::max_tiles(scratch)));
     const Route route{{scratch}, {done, tiles, initial}};
     const auto error =
-        launch(kernel, tiles + (Route::has_scanner ? 1 : 0), Block, shared_bytes, stream, problem, route);
+        launch(kernel, {tiles + (Route::has_scanner ? 1 : 0), rows}, Block, shared_bytes, stream, problem, route);
     if (error != cudaSuccess) return error;
   }
   return cudaSuccess;

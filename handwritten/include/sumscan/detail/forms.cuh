@@ -1,10 +1,10 @@
 // Each public call as a source, a monoid and a sink.
 #pragma once
 
+#include <sumscan/detail/affine.cuh>
 #include <sumscan/detail/arg_extreme.cuh>
 #include <sumscan/detail/arguments.cuh>
 #include <sumscan/detail/device.cuh>
-#include <sumscan/detail/parts/affine.cuh>
 #include <sumscan/detail/parts/device.cuh>
 #include <sumscan/layouts.cuh>
 
@@ -60,7 +60,15 @@ cudaError_t find_extreme(Workspace& workspace, const In& in, const ValueOut& val
   const Numbered<decltype(source_for(in))> source{source_for(in)};
   const PlacedOutputs<T, decltype(sink_for<T>(value)), decltype(sink_for<std::int64_t>(index))> sink{
       sink_for<T>(value), sink_for<std::int64_t>(index)};
-  return reduce_into(workspace, source, sink, layout, ArgExtreme<T, Op>{}, {}, {}, stream);
+  if constexpr (has_parts<Layout> || sizeof(T) > 4) {
+    return reduce_into(workspace, source, sink, layout, ArgExtreme<T, Op>{}, {}, {}, stream);
+  } else {
+    if (layout > 0 && layout <= most_packed_elements)
+      return reduce_into(workspace, source, sink, layout, PackedArgExtreme<T, Op>{}, {}, {}, stream);
+    using Problem =
+        ReduceProblem<std::decay_t<decltype(source)>, ArgExtreme<T, Op>, void, std::decay_t<decltype(sink)>>;
+    return device_reduce<tuning::last_reduce_row>(workspace, Problem{source, sink, layout, {}, {}}, stream);
+  }
 }
 
 template <class... Ins>
@@ -112,20 +120,23 @@ auto undirected(const Layout& layout) {
   }
 }
 
+template <bool Inclusive, class Source, class Sink, class Layout, class M>
+cudaError_t scan_into(Workspace& workspace, const Source& source, const Sink& sink, const Layout& layout,
+                      const M& combine, const Initial<M>& initial, cudaStream_t stream) {
+  auto shape = undirected(layout);
+  if constexpr (has_parts<decltype(shape)>) {
+    const PartProblem<Source, M, Sink> problem{source, sink, combine, initial, {}, !Inclusive};
+    return device_scan_parts<Inclusive, is_reversed<Layout>>(workspace, shape, problem, stream);
+  } else {
+    const ScanProblem<Inclusive, is_reversed<Layout>, Source, M, Sink> problem{source, sink, shape, combine};
+    return device_scan(workspace, problem, initial, stream);
+  }
+}
+
 template <bool Inclusive, class In, class Out, class Layout, class M>
 cudaError_t scan(Workspace& workspace, const In& in, const Out& out, const Layout& layout, const M& combine,
                  const Initial<M>& initial, cudaStream_t stream) {
-  auto source = source_for(in);
-  auto sink = sink_for<ResultOf<M>>(out);
-  auto shape = undirected(layout);
-  if constexpr (has_parts<decltype(shape)>) {
-    const PartProblem<decltype(source), M, decltype(sink)> problem{source, sink, combine, initial, {}, !Inclusive};
-    return device_scan_parts<is_reversed<Layout>>(workspace, shape, problem, stream);
-  } else {
-    const ScanProblem<Inclusive, is_reversed<Layout>, decltype(source), M, decltype(sink)> problem{source, sink, shape,
-                                                                                                   combine};
-    return device_scan(workspace, problem, initial, stream);
-  }
+  return scan_into<Inclusive>(workspace, source_for(in), sink_for<ResultOf<M>>(out), layout, combine, initial, stream);
 }
 
 template <class A, class B, class Out, class Layout>
@@ -133,15 +144,8 @@ cudaError_t recur(Workspace& workspace, const A& a, const B& b, const Out& out, 
                   cudaStream_t stream) {
   static_assert(are_floats<A, B>, "linear_recurrence takes floats");
   using T = Working<std::common_type_t<result_t<ValueOf<A>>, result_t<ValueOf<B>>>, Out>;
-  using Source = Steps<decltype(source_for(a)), decltype(source_for(b))>;
-  const PartProblem<Source, Composition<T>, decltype(sink_for<T>(out))> problem{
-      {source_for(a), source_for(b)}, sink_for<T>(out), {}, {}};
-  auto shape = undirected(layout);
-  if constexpr (has_parts<decltype(shape)>) {
-    return device_scan_parts<is_reversed<Layout>>(workspace, shape, problem, stream);
-  } else {
-    return device_scan_parts<is_reversed<Layout>>(workspace, Rows{1, shape}, problem, stream);
-  }
+  const Steps<T, decltype(source_for(a)), decltype(source_for(b))> steps{source_for(a), source_for(b)};
+  return scan_into<true>(workspace, steps, sink_for<T>(out), layout, Composition<T>{}, {}, stream);
 }
 
 template <bool Inclusive, class M, class In, class Out, class Layout>

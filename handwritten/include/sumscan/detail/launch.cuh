@@ -56,16 +56,23 @@ __device__ void take_turn_in_stream(bool brief, const Prefetch& prefetch) {
   if (brief) ptx::release_next_kernel();
 }
 
+struct Grid {
+  dim3 blocks;
+
+  Grid(std::size_t across, std::size_t rows = 1) : blocks(static_cast<unsigned>(across), static_cast<unsigned>(rows)) {}
+};
+
+constexpr std::size_t most_grid_rows = 65535;
+
 /// Unlike <<<>>>, this returns its own error and not an earlier call's. The kernel must call take_turn_in_stream().
 template <class... Parameters>
-cudaError_t launch(void (*kernel)(Parameters...), std::size_t grid, unsigned block, unsigned shared_bytes,
-                   cudaStream_t stream, Parameters... arguments) {
+cudaError_t launch(void (*kernel)(Parameters...), Grid grid, unsigned block, unsigned shared_bytes, cudaStream_t stream,
+                   Parameters... arguments) {
   const auto* entry = reinterpret_cast<const void*>(kernel);
   cudaLaunchAttribute overlap{};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   overlap.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t config{static_cast<unsigned>(grid), block, shared_bytes, stream, &overlap,
-                                  may_overlap(entry) ? 1U : 0U};
+  const cudaLaunchConfig_t config{grid.blocks, block, shared_bytes, stream, &overlap, may_overlap(entry) ? 1U : 0U};
   void* pointers[] = {static_cast<void*>(&arguments)...};
   return cudaLaunchKernelExC(&config, entry, pointers);
 }

@@ -14,6 +14,11 @@ namespace {
 /// Words hold the stamp inverted, and it never reaches all ones, so a zeroed word matches no launch.
 constexpr unsigned last_stamp = 0xfffffffeU;
 
+/// The stamp that comes so many after another.
+__device__ inline unsigned stamp_after(unsigned stamp, unsigned steps) {
+  return stamp + steps + (steps > last_stamp - stamp ? 1 : 0);
+}
+
 /// Slots that many blocks poll want a cache line each: a store to a line that others are reading is slow.
 constexpr unsigned words_per_line = 16;
 
@@ -36,16 +41,23 @@ struct Letter {
   }
 };
 
-/// Slots for one Value each, at least Spacing words apart.
-template <class Value, unsigned Spacing = 1>
+/// Slots for one Value each, at least Spacing words apart. With RowScratch, each row of the grid has its own.
+template <class Value, unsigned Spacing = 1, class Memory = Scratch>
 struct Mailbox {
   static constexpr unsigned width = Words<Value>::count;
   static constexpr unsigned stride = width > Spacing ? width : Spacing;
   static constexpr bool in_pairs = width % 2 == 0;  // half the requests; each word still bears its own stamp
-  Scratch scratch;
+  static constexpr bool by_rows = std::is_same_v<Memory, RowScratch>;
+  Memory scratch;
+
+  [[nodiscard]] __device__ std::uint64_t* all_words() const {
+    return reinterpret_cast<std::uint64_t*>(scratch.header + 1);
+  }
 
   [[nodiscard]] __device__ std::uint64_t* slot(unsigned index) const {
-    return reinterpret_cast<std::uint64_t*>(scratch.header + 1) + std::size_t{index} * stride;
+    std::uint64_t* words = all_words();
+    if constexpr (by_rows) words += std::size_t{blockIdx.y} * scratch.row_words;
+    return words + std::size_t{index} * stride;
   }
 
   [[nodiscard]] __device__ unsigned read_stamp() const {
@@ -113,11 +125,15 @@ struct Mailbox {
   }
 
   /// Ends a launch that posts to the first `slots` slots. One thread calls it, after every block has read the stamp.
+  /// With RowScratch, one thread of each row does, and the last of them ends the launch.
   __device__ void close(unsigned stamp, unsigned slots) const {
+    if (by_rows && gridDim.y > 1 && atomicInc(&scratch.header->blocks_done, gridDim.y - 1) < gridDim.y - 1) return;
     // Stamps repeat after 2^32 launches, so each launch takes its turn to empty one word, long before that.
     const unsigned due = stamp % scratch.words;
-    const bool in_use = due / stride < slots && due % stride < width;
-    if (!in_use) ptx::store_relaxed(slot(0) + due, 0);
+    unsigned in_row = due;
+    if constexpr (by_rows) in_row = due < gridDim.y * scratch.row_words ? due % scratch.row_words : due;
+    const bool in_use = in_row / stride < slots && in_row % stride < width;
+    if (!in_use) ptx::store_relaxed(all_words() + due, 0);
     advance(stamp);
   }
 
@@ -129,15 +145,16 @@ struct Mailbox {
     return atomicInc(&scratch.header->blocks_done, gridDim.x - 1 + never);
   }
 
+  /// `stamp` is the last that the launch uses.
   __device__ void advance(unsigned stamp) const {
     ptx::store_relaxed(&scratch.header->stamp, stamp == last_stamp ? 0 : stamp + 1);
   }
 
-  /// Empties the word whose turn it is, if that is old and nobody has just posted to it.
-  __device__ void sweep(unsigned stamp) const {
-    std::uint64_t* const due = slot(0) + stamp % scratch.words;
+  /// Empties the word whose turn it is, if that is old and nobody has just posted to it, with a stamp up to `newest`.
+  __device__ void sweep(unsigned stamp, unsigned newest) const {
+    std::uint64_t* const due = all_words() + stamp % scratch.words;
     const std::uint64_t word = ptx::load_relaxed(due);
-    const unsigned age = stamp - ~static_cast<unsigned>(word >> 32U);
+    const unsigned age = newest - ~static_cast<unsigned>(word >> 32U);
     if (word != 0 && age >= 1U << 28U) atomicCAS(reinterpret_cast<unsigned long long*>(due), word, 0);
   }
 };

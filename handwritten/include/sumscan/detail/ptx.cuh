@@ -97,6 +97,11 @@ __device__ void start_async_copy(void* to, const void* from, bool wanted) {
                : "memory");
 }
 
+/// The same for 16 aligned bytes. These bypass L1, whose few lines limit the other copies in flight.
+__device__ inline void start_vector_copy(void* to, const void* from) {
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared_address(to)), "l"(from) : "memory");
+}
+
 /// Waits for those that this thread has started.
 __device__ inline void await_async_copies() {
   if constexpr (has_async_copy) asm volatile("cp.async.wait_all;" ::: "memory");

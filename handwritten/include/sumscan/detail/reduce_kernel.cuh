@@ -127,7 +127,8 @@ __global__ __launch_bounds__(Block, reduce_threads<MaxBlocks, Aligned, decltype(
   constexpr unsigned parts = Aligned || alone || Packs == 1 || !M::commutes ? 1 : 2;
   Maybe<M> total =
       add_span<Block, Packs / parts, Aligned>(problem.source, problem.combine, packs, alone ? 1 : rounds * parts);
-  total = join_warps(padded, M::commutes ? warp_reduce(padded, total) : total, own_totals);
+  constexpr bool few_totals = alone && Packs * decltype(Problem::source)::arrays <= 4;  // the smallest inputs
+  total = join_warps<few_totals>(padded, M::commutes ? warp_reduce(padded, total) : total, own_totals);
   if (!finishes) {
     if (threadIdx.x == 0) mailbox.post(stamp, blockIdx.x, padded.unwrap(total));  // no span is empty
     return;

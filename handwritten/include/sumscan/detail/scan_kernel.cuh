@@ -25,11 +25,26 @@ struct ScanProblem {
   std::size_t n;
   M combine;
   unsigned prefetch_tiles = 0;  // how far ahead to fetch into L2; 0 for not at all
+
+  // Rows of a matrix replace these two; see parts/long_rows.cuh.
+
+  /// What this block's row of the grid scans.
+  [[nodiscard]] __device__ const ScanProblem& own() const { return *this; }
+
+  template <class OwnSlice>
+  __device__ void prefetch_ahead(std::size_t position, std::size_t tile_size) const {
+    OwnSlice(position + prefetch_tiles * tile_size, n).prefetch(source);
+  }
 };
 
-/// Each warp's room in shared memory: whole lines, for its slice at any place in the first.
+/// The arrays that a slice is copied from.
+template <class Problem>
+constexpr int planes_of = is_planar<std::decay_t<decltype(Problem::source)>> ? 2 : 1;
+
+/// Each warp's room in shared memory: whole lines, for each plane of its slice at any place in the first.
 template <int Items, class Problem>
-constexpr unsigned room_bytes = (divide_up(Problem::element_bytes * warp_size * Items, line_bytes) + 1) * line_bytes;
+constexpr unsigned room_bytes =
+    (divide_up(Problem::element_bytes * warp_size * Items, line_bytes) + planes_of<Problem>)*line_bytes;
 
 /// Long runs fill 56 registers, and need more than the 64 that 1024 threads would leave them.
 template <int Items, class Problem>
@@ -50,8 +65,8 @@ constexpr bool holds_totals = sizeof(Value) <= larger<std::size_t>(Problem::elem
 
 /// Calls visit(i, total of the run's elements 0 to i), and returns the last total. The whole warp reads before any
 /// visit, since outputs overwrite the image and may be wider or aligned differently.
-template <int Items, class Problem, class Visit>
-__device__ auto scan_run(const Problem& problem, const typename Problem::In* image, const Visit& visit) {
+template <int Items, class Problem, class Image, class Visit>
+__device__ auto scan_run(const Problem& problem, const Image& image, const Visit& visit) {
   using OwnSlice = Slice<Items, Problem::reverse>;
   const auto run = load_run<Items>(image + OwnSlice::own_run());
   __syncwarp();
@@ -70,7 +85,7 @@ __device__ auto scan_run(const Problem& problem, const typename Problem::In* ima
 
 template <int Block, int Items, bool Bulk, class Problem, class Route>
 __global__ __launch_bounds__(Block, resident_blocks<Block, Items, Problem>)  //
-    void scan_kernel(const Problem problem, const Route route) {
+    void scan_kernel(const Problem whole, const Route route) {
   using M = typename Problem::Monoid;
   using Value = typename M::Value;
   using Out = typename Problem::Out;
@@ -78,10 +93,11 @@ __global__ __launch_bounds__(Block, resident_blocks<Block, Items, Problem>)  //
   constexpr std::size_t tile_size = std::size_t{Block} * Items;
   constexpr bool held = holds_totals<Problem>;
   extern __shared__ __align__(128) char images[];
-  __shared__ std::uint64_t arrivals[Block / warp_size];
+  __shared__ std::uint64_t arrivals[Block / warp_size][planes_of<Problem>];
   __shared__ WarpTotals<Block, Value> warp_totals;
   __shared__ typename Route::Shared route_shared;
   __shared__ unsigned shared_stamp;
+  const auto& problem = whole.own();
   const Padded<M> padded(problem.combine);
 
   const unsigned tile = blockIdx.x - (Route::has_scanner ? 1 : 0);
@@ -95,11 +111,11 @@ __global__ __launch_bounds__(Block, resident_blocks<Block, Items, Problem>)  //
 
   // Load: each warp brings in its own slice, and asks L2 for one that a later tile will want.
   char* const room = images + warp_id() * room_bytes<Items, Problem>;
-  auto* const in_image = slice.template image_in<typename Problem::In>(room, problem.source.in);
-  if (Route::has_scanner && problem.prefetch_tiles > 0) {
-    OwnSlice(position + problem.prefetch_tiles * tile_size, problem.n).prefetch(problem.source);
+  const auto in_image = slice.image_of(problem.source, room);
+  if (Route::has_scanner && whole.prefetch_tiles > 0) {
+    whole.template prefetch_ahead<OwnSlice>(position, tile_size);
   }
-  slice.template load<Bulk>(problem.source, in_image, &arrivals[warp_id()]);
+  slice.template load<Bulk>(problem.source, in_image, arrivals[warp_id()]);
   if (threadIdx.x == 0) shared_stamp = stamp;
 
   // Add up the tile. Runs start from nothing, not from the carry: small floats added one by one to it would be lost.
@@ -122,7 +138,7 @@ __global__ __launch_bounds__(Block, resident_blocks<Block, Items, Problem>)  //
   if constexpr (!M::monotonic) carry = Prefix<M>::of(padded, carry.part[0], block.before.part[0]);
 
   // Store. An exclusive scan puts each total one place further on.
-  Out* const out_image = slice.template image_in<Out>(room, problem.sink.out);
+  Out* const out_image = slice.image_of(problem.sink, room);
   write_run(out_image + OwnSlice::own_run(), [&](const auto& write) {
     const auto put = [&](int i, const Maybe<M>& total) {
       if (i == Items) return;

@@ -9,19 +9,20 @@
 namespace sumscan::detail {
 namespace {
 
-template <int Block, class M>
+/// What the warps tell each other about their rows.
+template <int Block, class Value>
+struct ScannerBoard {
+  Storage<Value> total[Block / warp_size];
+  unsigned arrived[Block / warp_size];  // how many of the row's totals have come, up to the first gap
+};
+
+template <int Block, class M, class Memory>
 struct Scanner {
   using Value = typename M::Value;
   static constexpr unsigned warps = Block / warp_size;
 
-  /// What the warps tell each other about their rows.
-  struct Board {
-    Storage<Value> total[warps];
-    unsigned arrived[warps];  // how many of the row's totals have come, up to the first gap
-  };
-
   const M& combine;
-  const ScannerRoute<Block, M>& route;
+  const ScannerRoute<Block, M, Memory>& route;
   unsigned stamp;
   Maybe<M> before_start;
   unsigned start = 0;   // the first tile in view
@@ -34,7 +35,7 @@ struct Scanner {
   }
 
   /// Posts every carry that this view allows, and moves past the complete rows. Returns whether all were.
-  __device__ bool serve(const Letter<Value>& letter, Board& board) {
+  __device__ bool serve(const Letter<Value>& letter, ScannerBoard<Block, Value>& board) {
     const Padded<M> padded(combine);
     const unsigned tiles = route.leg.tiles;
     const unsigned tile = start + threadIdx.x;
@@ -67,12 +68,13 @@ struct Scanner {
   }
 };
 
-template <int Block, class M>
-__device__ void run_scanner(const M& combine, const ScannerRoute<Block, M>& route) {
+template <int Block, class M, class Memory>
+__device__ void run_scanner(const M& combine, const ScannerRoute<Block, M, Memory>& route) {
   static_assert(sizeof(Maybe<M>) <= sizeof(ScratchHeader::relay));
-  __shared__ typename Scanner<Block, M>::Board boards[2];  // used in turn, which saves a second barrier
+  __shared__ Run<ScannerBoard<Block, typename M::Value>, 2> boards;  // used in turn, which saves a second barrier
   Maybe<M>& relay = *reinterpret_cast<Maybe<M>*>(route.mailbox.scratch.header->relay);
-  Scanner<Block, M> scanner{combine, route, route.mailbox.read_stamp(), route.leg.initial.get(Padded<M>(combine))};
+  Scanner<Block, M, Memory> scanner{combine, route, route.mailbox.read_stamp(),
+                                    route.leg.initial.get(Padded<M>(combine))};
   if (route.leg.first_tile > 0) scanner.before_start = relay;
 
   // When it falls behind, it reads two views in one round trip. Otherwise the second would only delay the first.
@@ -82,11 +84,12 @@ __device__ void run_scanner(const M& combine, const ScannerRoute<Block, M>& rout
     const Letter<typename M::Value> letter = scanner.look(0);
     Letter<typename M::Value> next{};
     if (looks_ahead) next = scanner.look(Block);
-    behind = scanner.serve(letter, boards[views++ % 2]);
-    if (behind && looks_ahead && !scanner.done()) scanner.serve(next, boards[views++ % 2]);
+    behind = scanner.serve(letter, boards.item[views++ % 2].value);
+    if (behind && looks_ahead && !scanner.done()) scanner.serve(next, boards.item[views++ % 2].value);
   }
   if (threadIdx.x == 0) {
-    relay = scanner.before_start;  // only read after a launch of whole rows
+    if (!route.mailbox.by_rows || gridDim.y == 1)
+      relay = scanner.before_start;  // only read after a launch of whole rows
     route.mailbox.close(scanner.stamp, route.leg.tiles + route.carry_slots(route.leg.tiles));
   }
 }

@@ -13,13 +13,19 @@ struct alignas(256) ScratchHeader {
   std::uint64_t stamp;
   alignas(32) unsigned char relay[32];  // the carry between the launches of a very long scan
   // Each launch leaves these zero.
-  alignas(128) unsigned blocks_done;   // away from the stamp, which every block reads
-  unsigned long long exact_rows[536];  // where the blocks of an exact sum meet
+  alignas(128) unsigned blocks_done;        // away from the stamp, which every block reads
+  unsigned long long exact_rows[536];       // where the blocks of an exact sum meet
+  alignas(32) std::uint64_t tiles_done[8];  // in a launch that uses its slots several times; see parts/lap_gate.cuh
 };
 
 struct Scratch {
   ScratchHeader* header;
   unsigned words;
+};
+
+/// The same, shared out among the rows of a grid.
+struct RowScratch : Scratch {
+  unsigned row_words;
 };
 
 }  // namespace sumscan::detail

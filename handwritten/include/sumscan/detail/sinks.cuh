@@ -13,6 +13,7 @@ struct Outputs {
   Out out;
 
   [[nodiscard]] bool is_null() const { return is_null_pointer(out); }
+  [[nodiscard]] __device__ const T* data() const { return out; }  // if in_memory
 
   __device__ void put(std::size_t index, const T& item) const {
     Out copy = out;  // some iterators can be written through only if they are not const

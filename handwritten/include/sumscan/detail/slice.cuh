@@ -1,6 +1,7 @@
 // A warp's part of a scan: where it lies, and how it moves between a source or sink and its image in shared memory.
 #pragma once
 
+#include <sumscan/detail/affine.cuh>
 #include <sumscan/detail/sinks.cuh>
 #include <sumscan/detail/staging.cuh>
 
@@ -20,6 +21,9 @@ struct Slice {
   __device__ Slice(std::size_t position, std::size_t length)
       : n(length), count(count_from(position, size, length)), start(Reverse ? length - position - count : position) {}
 
+  /// The index of the scan's last element.
+  [[nodiscard]] __device__ std::size_t last() const { return Reverse ? 0 : n - 1; }
+
   /// Where in the image the elements begin.
   [[nodiscard]] __device__ unsigned gap() const { return Reverse ? size - count : 0; }
 
@@ -28,27 +32,30 @@ struct Slice {
   __device__ static constexpr int place(int i) { return Reverse ? Items - 1 - i : i; }
 
   /// An array's image starts at the same place in a line as the slice does. Otherwise bulk copies lose up to 15%.
-  template <class T, class Iterator>
-  [[nodiscard]] __device__ T* image_in(char* room, [[maybe_unused]] const Iterator& array) const {
-    if constexpr (std::is_convertible_v<Iterator, const T*>) {
-      room += reinterpret_cast<std::uintptr_t>(array + start - gap()) % line_bytes;
+  template <class Array>
+  [[nodiscard]] __device__ auto image_of([[maybe_unused]] const Array& array, char* room) const {
+    if constexpr (is_planar<Array>) {
+      using T = decltype(Array::Item::slope);
+      return Planes<T>{image_of(array.slopes, room), image_of(array.offsets, room + size * sizeof(T) + line_bytes)};
+    } else {
+      if constexpr (Array::in_memory)
+        room += reinterpret_cast<std::uintptr_t>(array.data() + start - gap()) % line_bytes;
+      return reinterpret_cast<typename Array::Item*>(room);
     }
-    return reinterpret_cast<T*>(room);
+  }
+
+  template <bool Bulk, class Source, class T>
+  __device__ void load(const Source& steps, const Planes<T>& image, std::uint64_t* barriers) const {
+    stage<Bulk>(steps.slopes, image.slopes, barriers, [&] { load<Bulk>(steps.offsets, image.offsets, barriers + 1); });
   }
 
   /// Pads the image with the scan's last element, so that transforms and operators only ever see real data.
   template <bool Bulk, class Source, class T>
   __device__ void load(const Source& source, T* image, [[maybe_unused]] std::uint64_t* barrier) const {
-    const std::size_t last = Reverse ? 0 : n - 1;
     if constexpr (Source::in_memory) {
-      Storage<T> padding = blank<T>();
-      if (count < size) padding.value = source.item(last);
-      stage_in<size, Bulk>(image + gap(), source.in + start, count, barrier, [&] {
-#pragma unroll 4
-        for (unsigned i = count + lane_id(); i < size; i += warp_size) image[Reverse ? i - count : i] = padding.value;
-      });
+      stage<Bulk>(source, image, barrier, [] {});
     } else {
-      const std::size_t lowest = count > 0 ? start : last;
+      const std::size_t lowest = count > 0 ? start : last();
       const int highest = larger(static_cast<int>(count) - 1, 0);
       Run<T, Items> fetched;
 #pragma unroll
@@ -63,9 +70,21 @@ struct Slice {
     }
   }
 
+  /// `meanwhile` runs while the copy is in flight.
+  template <bool Bulk, class Source, class T, class Meanwhile>
+  __device__ void stage(const Source& source, T* image, std::uint64_t* barrier, const Meanwhile& meanwhile) const {
+    Storage<T> padding = blank<T>();
+    if (count < size) padding.value = source.item(last());
+    stage_in<size, Bulk>(image + gap(), source.in + start, count, barrier, [&] {
+      meanwhile();
+#pragma unroll 4
+      for (unsigned i = count + lane_id(); i < size; i += warp_size) image[Reverse ? i - count : i] = padding.value;
+    });
+  }
+
   template <class Source>
-  __device__ void prefetch([[maybe_unused]] const Source& source) const {
-    if constexpr (Source::in_memory) prefetch_slice(source.in + start, count);
+  __device__ void prefetch(const Source& source) const {
+    prefetch_elements(source, start, count);
   }
 
   /// Each lane calls this once it has written its run.

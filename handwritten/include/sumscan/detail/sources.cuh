@@ -56,6 +56,7 @@ struct Elements {
     }
   }
 
+  [[nodiscard]] __device__ const T* data() const { return in; }  // if in_memory
   [[nodiscard]] __device__ T item(std::size_t index) const { return number_cast<T>(element_at(in, index)); }
   __device__ Value operator[](std::size_t index) const { return f(item(index)); }
 

@@ -4,8 +4,8 @@
 // vectors, and no byte outside the slice is touched.
 #pragma once
 
-#include <sumscan/detail/pack.cuh>
 #include <sumscan/detail/ptx.cuh>
+#include <sumscan/detail/sources.cuh>
 
 namespace sumscan::detail {
 namespace {
@@ -148,6 +148,15 @@ __device__ void prefetch_slice([[maybe_unused]] const T* slice, [[maybe_unused]]
   const Cut cut(slice, count * sizeof(T));
   if (cut.body > 0 && lane_id() == 0) ptx::bulk_prefetch(reinterpret_cast<const char*>(slice) + cut.head, cut.body);
 #endif
+}
+
+/// Likewise for some of a source's elements, if they are an array's. A whole warp calls it.
+template <class Source>
+__device__ void prefetch_elements(const Source& /*source*/, std::size_t /*first*/, unsigned /*count*/) {}
+
+template <class T, class F>
+__device__ void prefetch_elements(const Elements<T, F>& source, std::size_t first, unsigned count) {
+  prefetch_slice(source.in + first, count);
 }
 
 }  // namespace

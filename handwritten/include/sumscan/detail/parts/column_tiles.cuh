@@ -10,9 +10,6 @@
 namespace sumscan::detail {
 namespace {
 
-template <class Value>
-using ColumnChains = Chains<Value, 16>;
-
 /// One thread's place.
 struct ColumnSeat {
   unsigned column;  // in the strip
@@ -23,6 +20,8 @@ struct ColumnSeat {
   std::size_t first;  // and of its first in this tile
   unsigned rows;      // in this tile
   unsigned columns;   // likewise
+  bool leftmost;      // whether the strip is
+  bool rightmost;
 };
 
 struct ColumnTiles {
@@ -30,27 +29,21 @@ struct ColumnTiles {
   unsigned strip;  // columns
   unsigned tiers;
   unsigned band_bits;  // a band of 2 to this many strips goes down together, which reads longer pieces of each row
-  unsigned bands;      // in a matrix
-  unsigned rows;       // in a whole tile
+  Divisor bands;       // in a matrix
+  unsigned overlap;    // columns that a strip shares with the next
+  Divisor tier_size = Divisor(strip);
+  unsigned rows = 0;  // in a whole tile
 
-  /// Strips are whole sectors wide, from about `usual` columns to twice that. A matrix up to that wide is one strip.
-  /// Where there are many bands, they are `if_many` wide.
-  static ColumnTiles across(const Columns& layout, unsigned usual, unsigned if_many) {
-    constexpr unsigned block = tuning::column_block;
-    if (layout.width <= std::size_t{2} * usual) {
-      const auto strip = static_cast<unsigned>(layout.width);
-      return {layout, strip, block / strip, 0, 1, 0};
-    }
-    const std::size_t strips = divide_up(layout.width, usual);
+  /// As many strips as it takes.
+  static ColumnTiles of(const Columns& layout, unsigned strip, unsigned overlap = 0) {
+    const std::size_t strips = divide_up(layout.width - overlap, strip - overlap);
     unsigned bits = 0;
-    while (bits < tuning::column_band_bits && strips >> bits > 1) ++bits;
-    const std::size_t even = divide_up(layout.width, (strips >> bits << bits) * sector_items) * sector_items;
-    const auto strip = strips >> bits >= 8 ? if_many : static_cast<unsigned>(even);
-    const std::size_t bands = divide_up(layout.width, std::size_t{strip} << bits);
-    return {layout, strip, block / strip, bits, static_cast<unsigned>(bands), 0};
+    while (bits < tuning::column_band_bits && strips > 1U << bits) ++bits;
+    const Divisor bands(divide_up(strips, 1U << bits));
+    return {layout, strip, tuning::column_block / strip, bits, bands, overlap};
   }
 
-  [[nodiscard]] std::size_t strips() const { return layout.count * bands << band_bits; }
+  [[nodiscard]] std::size_t strips() const { return layout.count * bands.value << band_bits; }
 
   [[nodiscard]] ChainShape chains() const {
     const std::size_t links = divide_up(layout.length, rows);
@@ -60,69 +53,69 @@ struct ColumnTiles {
   template <class Links>
   [[nodiscard]] __device__ ColumnSeat seat(const Links& chains, const Link& link) const {
     const unsigned band = 1U << band_bits;
-    const unsigned own_band = (chains.tile() >> band_bits) / chains.shape.links;
-    const std::size_t matrix = own_band / bands;
-    const unsigned tier = threadIdx.x / strip;
-    const unsigned in_strip = threadIdx.x % strip;
-    const std::size_t column = (std::size_t{own_band % bands} * band + (chains.tile() & (band - 1))) * strip + in_strip;
+    const auto [matrix, own_band] = bands.into(link.chain);
+    const auto [tier, in_strip] = tier_size.into(threadIdx.x);
+    const std::size_t left = (std::size_t{own_band} * band + (chains.tile() & (band - 1))) * (strip - overlap);
+    const unsigned columns = left + overlap < layout.width ? count_from(left, strip, layout.width) : 0;
+    const std::size_t column = left + in_strip;
     const std::size_t top = matrix * layout.length * layout.width + column;
     const std::size_t row = std::size_t{link.place} * rows;
     return {in_strip,
             tier,
-            tier < tiers && column < layout.width,
+            tier < tiers && in_strip < columns,
             matrix * layout.width + column,
             top,
             top + row * layout.width,
             count_from(row, rows, layout.length),
-            count_from(column - in_strip, strip, layout.width)};
+            columns,
+            left == 0,
+            left + strip >= layout.width};
   }
 };
 
-/// A whole block, as the team that trades for its tile. A column's threads share its entries.
-template <class M, unsigned Widest>
+/// A whole block, as the team that trades for its tile. A column's threads share its entries, and the first adds them.
+template <class M, unsigned Widest, class Links>
 struct ColumnTeam {
   using Value = typename M::Value;
-  using Links = ColumnChains<Value>;
-  struct Board {
-    Storage<Value> entry[Links::fan][Widest];
-    unsigned stamp;
-  };
-
+  using Board = Storage<Value>[Links::fan][Widest];
   const M& combine;
   const Links& chains;
   const ColumnSeat& seat;
   unsigned tiers;
+  unsigned stamp;
   Board& board;
 
   __device__ static bool hides_past(const Maybe<M>& /*value*/) { return false; }
 
-  __device__ void post(unsigned slot, const Maybe<M>& value) const {
-    if (seat.busy && seat.tier == 0) chains.mailbox.post(board.stamp, slot + seat.column, Padded<M>::unwrap(value));
+  __device__ void post(const Address& to, const Maybe<M>& value) const {
+    if (seat.busy && seat.tier == 0)
+      chains.mailbox.post(stamp_after(stamp, to.lap), to.slot + seat.column, Padded<M>::unwrap(value));
   }
 
   [[nodiscard]] __device__ Maybe<M> total(const Request& request) const {
-    constexpr unsigned batch = sizeof(Value) > 8 ? 1 : sizeof(Value) > 4 ? 2 : 4;
+    constexpr unsigned batch = sizeof(Value) > 8 ? 1 : sizeof(Value) > 4 ? 2 : Links::fan / 4;
     const unsigned count = seat.busy ? request.count : 0;
-    const auto peek = [&](unsigned entry) {
-      return chains.mailbox.peek(chains.slot(request.level, request.poster(entry)) + seat.column);
-    };
     if (request.level == Level::groups) __syncthreads();  // the board may still be in use
 #pragma unroll 1
     for (unsigned first = seat.tier; first < count; first += batch * tiers) {
+      Address from[batch]{};
       Letter<Value> letters[batch]{};
 #pragma unroll
       for (unsigned i = 0, entry = first; i < batch; ++i, entry += tiers) {
-        if (entry < count) letters[i] = peek(entry);
+        if (entry >= count) break;
+        from[i] = chains.address(request.level, request.poster(entry));
+        letters[i] = chains.mailbox.peek(from[i].slot + seat.column);
       }
 #pragma unroll
       for (unsigned i = 0, entry = first; i < batch; ++i, entry += tiers) {
-        if (entry >= count) continue;
-        while (!chains.has_come(letters[i], board.stamp, request.poster(entry))) letters[i] = peek(entry);
-        board.entry[entry][seat.column].value = letters[i].value();
+        if (entry >= count) break;
+        const unsigned expected = stamp_after(stamp, from[i].lap);
+        while (!letters[i].bears(expected)) letters[i] = chains.mailbox.peek(from[i].slot + seat.column);
+        board[entry][seat.column].value = letters[i].value();
       }
     }
     __syncthreads();
-    return add_up_run(combine, &board.entry[0][seat.column].value, 0, count, Widest);
+    return add_up_run(combine, &board[0][seat.column].value, 0, seat.tier == 0 ? count : 0, Widest);
   }
 };
 
@@ -135,16 +128,17 @@ struct Above {
 };
 
 /// The whole block calls this, once. Only the first `filled` tiers have a total of their own.
-template <int Block, unsigned Widest, class M>
+template <int Block, unsigned Widest, class M, class Links>
 __device__ Above<M> scan_tiers(const M& combine, const Maybe<M>& own, unsigned filled, const ColumnTiles& tiles,
-                               const ColumnSeat& seat, const ColumnChains<typename M::Value>& chains, const Link& link,
-                               bool wants_carry) {
+                               const ColumnSeat& seat, const Links& chains, const Link& link, bool wants_carry) {
   __shared__ Storage<typename M::Value> totals[Block];
-  __shared__ typename ColumnTeam<M, Widest>::Board board;
+  __shared__ Storage<Prefix<M>> carries[Widest];
+  __shared__ typename ColumnTeam<M, Widest, Links>::Board board;
+  __shared__ unsigned stamp;
   const Padded<M> padded(combine);
   const unsigned ticket = chains.check_in(link);
   totals[threadIdx.x].value = padded.unwrap(own);
-  if (threadIdx.x == 0) board.stamp = link.stamp;
+  if (threadIdx.x == 0) stamp = link.stamp;
   __syncthreads();
 
   Maybe<M> whole_tile = own;
@@ -153,12 +147,13 @@ __device__ Above<M> scan_tiers(const M& combine, const Maybe<M>& own, unsigned f
     whole_tile = walk_run(combine, column, filled, tiles.strip, 0,
                           [](int /*i*/, auto& tier, const auto& total, bool /*tail*/) { tier = total; });
   }
-  const ColumnTeam<M, Widest> team{combine, chains, seat, tiles.tiers, board};
+  const ColumnTeam<M, Widest, Links> team{combine, chains, seat, tiles.tiers, stamp, board};
   const Prefix<M> carry = chains.trade(padded, team, link, whole_tile, wants_carry);
+  if (seat.tier == 0) carries[seat.column].value = carry;
   __syncthreads();
   chains.check_out(link, ticket);
-  if (seat.tier == 0) return {carry, padded.identity(), whole_tile};
-  return {carry, padded.wrap(totals[threadIdx.x - tiles.strip].value), whole_tile};
+  const Maybe<M> tiers = seat.tier == 0 ? padded.identity() : padded.wrap(totals[threadIdx.x - tiles.strip].value);
+  return {carries[seat.column].value, tiers, whole_tile};
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sumscan/detail/parts/exact_rows.cuh>
+#include <sumscan/detail/parts/long_rows.cuh>
 #include <sumscan/detail/parts/reduce_columns.cuh>
 #include <sumscan/detail/parts/reduce_keys.cuh>
 #include <sumscan/detail/parts/reduce_rows.cuh>
@@ -57,7 +58,7 @@ cudaError_t device_reduce_parts(const Workspace& workspace, const Layout& layout
   return reduce_layout(layout, problem, workspace.scratch(), stream);
 }
 
-template <bool Reverse, class Layout, class Source, class M, class Sink>
+template <bool Inclusive, bool Reverse, class Layout, class Source, class M, class Sink>
 cudaError_t device_scan_parts(const Workspace& workspace, const Layout& layout,
                               const PartProblem<Source, M, Sink>& forwards, cudaStream_t stream) {
   const Extent extent = extent_of(layout);
@@ -66,13 +67,20 @@ cudaError_t device_scan_parts(const Workspace& workspace, const Layout& layout,
   if (n == 0) return cudaSuccess;
 
   std::size_t input_span = n;
-  if constexpr (std::is_same_v<Layout, Rows>) input_span = span_of(layout);
+  if constexpr (std::is_same_v<Layout, Rows>) {
+    if (layout.width > std::size_t{part_warps} * Room<sizeof(typename M::Value)>::places) {
+      const LongRowsProblem<Inclusive, Reverse, Source, M, Sink> problem{
+          {forwards.source, forwards.sink, layout.width, forwards.combine}, layout.stride};
+      return scan_long_rows(problem, layout.count, forwards.initial, workspace.scratch(), stream);
+    }
+    input_span = span_of(layout);
+  }
   auto source = mirrored_if<Reverse>(forwards.source, input_span);
   auto sink = mirrored_if<Reverse>(forwards.sink, n);
   const PartProblem<decltype(source), M, decltype(sink)> problem{source,           sink, forwards.combine,
                                                                  forwards.initial, {},   forwards.exclusive};
   if constexpr (std::is_same_v<Layout, Columns>) {
-    return scan_columns(layout, problem, workspace.scratch(), stream);
+    return scan_columns(layout, problem, wants_overlap(layout, forwards), workspace.scratch(), stream);
   } else {
     return scan_slices(slicer_for<Reverse>(layout, problem), problem, workspace.scratch(), stream);
   }

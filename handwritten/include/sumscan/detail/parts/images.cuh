@@ -12,12 +12,19 @@ template <class View, class Value>
 constexpr bool copies_as_is = false;
 template <class T>
 constexpr bool copies_as_is<Elements<T>, T> = ptx::has_async_copy && std::is_arithmetic_v<T> && sizeof(T) >= 4;
+template <class T>
+constexpr bool copies_as_is<Steps<T>, Affine<T>> = copies_as_is<Elements<T>, T>;
 template <class View, class Value>
 constexpr bool copies_as_is<Backwards<View>, Value> = copies_as_is<View, Value>;
 
 template <class T>
 __device__ void start_copy(T* to, const Elements<T>& view, std::size_t index, bool wanted) {
   ptx::start_async_copy<sizeof(T)>(to, view.in + static_cast<std::ptrdiff_t>(index), wanted);
+}
+template <class T>
+__device__ void start_copy(Affine<T>* to, const Steps<T>& steps, std::size_t index, bool wanted) {
+  start_copy(&to->slope, steps.slopes, index, wanted);
+  start_copy(&to->offset, steps.offsets, index, wanted);
 }
 template <class T, class View>
 __device__ void start_copy(T* to, const Backwards<View>& backwards, std::size_t index, bool wanted) {
@@ -57,9 +64,9 @@ __device__ void gather_image(const View& view, typename M::Value* image, unsigne
 }
 
 /// For each i below `count`, stores the result for image[slot(i)] as the view's element i, in whole lines.
-template <class Problem, class View, class Slot>
-__device__ void scatter_image(const Problem& problem, const View& out, const typename Problem::Value* image,
-                              unsigned count, int rank, int threads, const Slot& slot) {
+template <class Problem, class View, class Image, class Slot>
+__device__ void scatter_image(const Problem& problem, const View& out, const Image& image, unsigned count, int rank,
+                              int threads, const Slot& slot) {
   constexpr int batch = 4;
   const auto put = [&](int first, int i, const typename Problem::Value& value) {
     out.put(std::ptrdiff_t{first} + std::ptrdiff_t{i} * threads, problem.result(value));

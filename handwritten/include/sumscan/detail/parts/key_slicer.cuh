@@ -9,16 +9,6 @@
 namespace sumscan::detail {
 namespace {
 
-/// As much of a monoid as it takes to load keys.
-template <class Key>
-struct Compared {
-  using Value = Key;
-  template <class Item>
-  __device__ static Key lift(const Item& item) {
-    return number_cast<Key>(item);
-  }
-};
-
 template <class KeySource, class Key, class Value>
 struct KeySlicer {
   using Room = detail::Room<larger(sizeof(Key), sizeof(Value))>;
@@ -31,7 +21,7 @@ struct KeySlicer {
   }
 
   [[nodiscard]] __device__ Key key(std::size_t first, unsigned i) const {
-    return from(keys, first).template at<Compared<Key>>(i);
+    return from(keys, first).template at<Plain<Key>>(i);
   }
 
   /// The slice, and its keys in the room, followed by the next slice's first. A whole warp calls it.
@@ -42,7 +32,7 @@ struct KeySlicer {
     DenseSlice slice = DenseSlice::of(first, count_from(first, Room::places, n), items, 0);
     Storage<Key> next = blank<Key>();
     if (followed) next.value = key(first, Room::places);
-    Key* const loaded = load_slice<Compared<Key>>(keys, slice, room);
+    Key* const loaded = load_slice<Plain<Key>>(keys, slice, room);
     if (lane_id() == 0) loaded[slice.count] = next.value;
     __syncwarp();
     image = loaded;

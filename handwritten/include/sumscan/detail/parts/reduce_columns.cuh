@@ -11,11 +11,14 @@ namespace {
     within_limits(tuning::column_reduce_blocks_resident, tuning::column_block);
 
 template <class Value>
+using ReduceColumnChains = Chains<Value, tuning::column_reduce_fan>;
+
+template <class Value>
 constexpr unsigned reduce_strip = tuning::column_reduce_strip(sizeof(Value));
 
 template <class Problem>
 __global__ __launch_bounds__(tuning::column_block, reduce_resident) void reduce_columns_kernel(
-    const ColumnChains<typename Problem::Value> chains, const ColumnTiles tiles, const Problem problem) {
+    const ReduceColumnChains<typename Problem::Value> chains, const ColumnTiles tiles, const Problem problem) {
   using M = typename Problem::Monoid;
   using Value = typename M::Value;
   const Padded<M> padded(problem.combine);
@@ -43,14 +46,24 @@ __global__ __launch_bounds__(tuning::column_block, reduce_resident) void reduce_
   }
 }
 
+/// Strips are whole sectors wide, from about `usual` columns to twice that. A matrix up to that wide is one strip.
+inline unsigned strip_to_reduce(std::size_t width, unsigned usual) {
+  if (width <= std::size_t{2} * usual) return static_cast<unsigned>(width);
+  const std::size_t strips = divide_up(width, usual);
+  unsigned bits = 0;
+  while (bits < tuning::column_band_bits && strips >> bits > 1) ++bits;
+  // Strips that cut through sectors share them with their neighbours, so those had better be few.
+  if (strips >> bits >= 8) return width % sector_items == 0 ? usual : 2 * usual;
+  return static_cast<unsigned>(divide_up(width, (strips >> bits << bits) * sector_items) * sector_items);
+}
+
 template <class Value>
 ColumnTiles tiles_to_reduce(const Columns& layout) {
   constexpr std::size_t batch = tuning::loads_in_flight(sizeof(Value));
   constexpr unsigned usual = reduce_strip<Value>;
-  // Strips that cut through sectors share them with their neighbours, so those had better be few.
-  ColumnTiles tiles = ColumnTiles::across(layout, usual, layout.width % sector_items == 0 ? usual : 2 * usual);
+  ColumnTiles tiles = ColumnTiles::of(layout, strip_to_reduce(layout.width, usual));
   // Rounding down: a few tiles too many would make a nearly empty wave of blocks.
-  const std::size_t wanted = tuning::column_reduce_tiles / (tiles.strip >= 2 * usual ? 2 : 1);
+  constexpr std::size_t wanted = tuning::column_reduce_tiles;
   const std::size_t links = wanted > tiles.strips() ? larger<std::size_t>(wanted / tiles.strips(), 2) : 1;
   const std::size_t step = tiles.tiers * batch;
   const std::size_t batches = divide_up(larger(divide_up(layout.length, links), tuning::least_column_rows), step);

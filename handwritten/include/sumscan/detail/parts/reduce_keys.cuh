@@ -28,11 +28,11 @@ template <int Batch>
 class TailList {
  public:
   /// A whole warp calls this, and the rest.
-  __device__ explicit TailList(const DenseSlice& slice) : start_(slice.start), unlisted_(slice.tails) {
-    const auto lanes = warp_scan<tuning::part_block>(Adder<unsigned>{}, __popcll(unlisted_));
+  __device__ explicit TailList(const DenseSlice& slice) : start_(slice.start), tails_(slice.tails) {
+    const auto lanes = warp_scan<tuning::part_block>(Adder<unsigned>{}, __popcll(tails_));
     rank_ = lanes.before;
     left_ = broadcast(lanes.total, warp_size - 1);
-    fill();
+    left_ > size() ? list_lane_by_lane() : list_all();
   }
 
   [[nodiscard]] __device__ unsigned size() const { return smaller<unsigned>(left_, Batch * warp_size); }
@@ -41,7 +41,7 @@ class TailList {
     __syncwarp();
     rank_ -= size();
     left_ -= size();
-    fill();
+    if (left_ > 0) list_lane_by_lane();
   }
 
   /// read(tail), for this lane's share of the listed tails.
@@ -66,15 +66,35 @@ class TailList {
     return lists[warp_id()];
   }
 
-  __device__ void fill() {
-    for (; unlisted_ != 0 && rank_ < size(); unlisted_ &= unlisted_ - 1)
-      list()[rank_++] = static_cast<std::uint16_t>(start_ + __ffsll(static_cast<long long>(unlisted_)) - 1);
+  __device__ void list_all() const {
+    unsigned rank = rank_;
+    for (std::uint64_t tails = tails_; tails != 0; tails &= tails - 1)
+      list()[rank++] = static_cast<std::uint16_t>(start_ + __ffsll(static_cast<long long>(tails)) - 1);
+    __syncwarp();
+  }
+
+  /// Where tails are many, a batch comes from few lanes. So the whole warp lists each one's.
+  __device__ void list_lane_by_lane() const {
+    const auto rank = static_cast<int>(rank_);
+    unsigned lanes = __ballot_sync(all_lanes, rank + __popcll(tails_) > 0 && rank < static_cast<int>(size()));
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int owner = __ffs(static_cast<int>(lanes)) - 1;
+      const Words<std::uint64_t> tails = Words<std::uint64_t>::of(broadcast(tails_, owner));
+      unsigned first = broadcast(rank_, owner);
+      unsigned element = broadcast(start_, owner) + lane_id();
+      for (const unsigned word : tails.word) {
+        const unsigned place = first + __popc(word & ((1U << lane_id()) - 1));
+        if ((word >> lane_id() & 1U) != 0 && place < size()) list()[place] = static_cast<std::uint16_t>(element);
+        first += __popc(word);
+        element += warp_size;
+      }
+    }
     __syncwarp();
   }
 
   unsigned start_;
-  std::uint64_t unlisted_;
-  unsigned rank_;  // in the list, of this lane's next tail
+  std::uint64_t tails_;
+  unsigned rank_;  // in the list, of this lane's first tail; it wraps below zero once that is behind
   unsigned left_;  // listed or not
 };
 

@@ -46,7 +46,7 @@ __global__ __launch_bounds__(tuning::part_block) void reduce_long_rows_kernel(
   take_turn_in_stream(gridDim.x <= tuning::brief_blocks, [] {});
   const Link link = chains.begin();
 
-  const std::size_t row = chains.tile() / chains.shape.links;
+  const std::size_t row = link.chain;
   const std::size_t column = std::size_t{link.place} * span + threadIdx.x;
   const unsigned count = (count_from(column, span, rows.width) + block - 1) / block;
   const auto own = add_up_spaced(problem.combine, from(problem.source, row * rows.stride + column), count, block);
@@ -68,7 +68,6 @@ cudaError_t reduce_layout(const Rows& rows, const Problem& problem, Scratch scra
                            tuning::part_block, scratch, stream, rows, static_cast<unsigned>(span), problem);
     }
   }
-  slicer.lookahead = 0;  // only the last tile of a row waits
   return launch_chains(reduce_rows_kernel<decltype(slicer), Problem>, slicer.chains(), tuning::part_block, scratch,
                        stream, slicer, problem);
 }

@@ -11,6 +11,7 @@
 // apart.
 #pragma once
 
+#include <sumscan/detail/parts/divisors.cuh>
 #include <sumscan/detail/parts/slices.cuh>
 #include <sumscan/detail/parts/stretch.cuh>
 #include <sumscan/layouts.cuh>
@@ -18,21 +19,10 @@
 namespace sumscan::detail {
 namespace {
 
-/// Divides with a multiplication and a shift. The dividend must be below 2^11, and times the divisor below 2^21.
-struct Divisor {
-  static constexpr unsigned shift = 21;
-  unsigned value;
-  unsigned reciprocal;
-
-  explicit Divisor(std::size_t divisor = 1)
-      : value(static_cast<unsigned>(divisor)), reciprocal(static_cast<unsigned>(divide_up(1U << shift, divisor))) {}
-  [[nodiscard]] __device__ unsigned into(unsigned dividend) const { return dividend * reciprocal >> shift; }
-};
-
 struct RowShape {
-  Divisor bundle;
-  Divisor lanes;
-  Divisor piece;        // the most elements that a slice has of one row
+  SmallDivisor bundle;
+  SmallDivisor lanes;
+  SmallDivisor piece;   // the most elements that a slice has of one row
   unsigned pitch = 0;   // the length of a whole run, or one more
   unsigned rows = 1;    // in a slice
   unsigned slices = 1;  // in a row
@@ -44,9 +34,9 @@ struct RowShape {
 inline unsigned bank_conflicts(const RowShape& shape) {
   unsigned in_bank[warp_size]{};
   unsigned most = 0;
-  for (unsigned lane = 0; lane < smaller<unsigned>(shape.rows * shape.lanes.value, warp_size); ++lane) {
-    const unsigned start = lane / shape.lanes.value * shape.bundle.value + lane % shape.lanes.value * shape.pitch;
-    most = larger(most, ++in_bank[start % warp_size]);
+  for (unsigned bundle = 0; bundle < smaller<unsigned>(shape.rows, warp_size); ++bundle) {
+    for (unsigned lane = 0; lane < shape.lanes.value; ++lane)
+      most = larger(most, ++in_bank[(bundle * shape.bundle.value + lane * shape.pitch) % warp_size]);
   }
   return most;
 }
@@ -59,24 +49,24 @@ inline RowShape shape_of_rows(std::size_t width, std::size_t items) {
   if (runs == 1) {
     auto rows = static_cast<unsigned>(items / width);
     if (rows > 2 && rows % 2 == 0) --rows;  // an odd number spreads the runs over more banks
-    shape.bundle = Divisor(rows * width);
+    shape.bundle = SmallDivisor(rows * width);
     shape.pitch = shape.bundle.value | 1U;
     shape.rows = rows * warp_size;
     for (unsigned row = 1; row <= rows; ++row) shape.tails |= std::uint64_t{1} << (row * width - 1);
   } else if (runs <= warp_size) {
     shape.rows = static_cast<unsigned>(warp_size / runs);
-    shape.lanes = Divisor(warp_size / shape.rows);
-    shape.bundle = Divisor(width);
+    shape.lanes = SmallDivisor(warp_size / shape.rows);
+    shape.bundle = SmallDivisor(width);
     shape.pitch = pitch_for(shape.lanes.value);
   } else {
     constexpr std::size_t tile = tuning::part_block;
     const std::size_t team = 2 * runs <= tile ? tile / 2 : tile;
     shape.pitch = pitch_for(divide_up(runs, team) * team);
     shape.slices = static_cast<unsigned>(divide_up(width, team * shape.pitch) * (team / warp_size));
-    shape.lanes = Divisor(warp_size);
-    shape.bundle = Divisor(std::size_t{warp_size} * shape.pitch);
+    shape.lanes = SmallDivisor(warp_size);
+    shape.bundle = SmallDivisor(std::size_t{warp_size} * shape.pitch);
   }
-  shape.piece = Divisor(smaller<std::size_t>(width, shape.bundle.value));
+  shape.piece = SmallDivisor(smaller<std::size_t>(width, shape.bundle.value));
   if (bank_conflicts(shape) > tuning::most_bank_conflicts)
     shape.padding = shape.lanes.value * shape.pitch - shape.bundle.value;
   return shape;
@@ -101,10 +91,10 @@ struct RowSlice : DenseSlice {
 template <class Value>
 struct RowSlicer {
   using Room = detail::Room<sizeof(Value)>;
-  static_assert(Room::places * Room::places / 2 < 1U << Divisor::shift, "a slice's bundles must suit a Divisor");
+  static_assert(Room::places * Room::places / 2 < 1U << SmallDivisor::shift,
+                "a slice's bundles must suit a SmallDivisor");
   Rows layout;
   RowShape shape;
-  std::size_t lookahead = 0;  // how many elements ahead to fetch into L2, if any
 
   [[nodiscard]] ChainShape chains() const {
     return {divide_up(divide_up(layout.count, shape.rows) * shape.slices, part_warps),
@@ -112,7 +102,7 @@ struct RowSlicer {
   }
 
   template <class Source>
-  __device__ RowSlice locate(unsigned tile, const Source& source, Room& /*room*/) const {
+  __device__ RowSlice locate(unsigned tile, const Source& /*source*/, Room& /*room*/) const {
     // A row's slices are a whole number of tiles, or divide one.
     const bool tall = shape.slices > part_warps;
     const unsigned links = shape.slices / part_warps;
@@ -122,9 +112,6 @@ struct RowSlicer {
     const std::size_t column = std::size_t{piece} * shape.piece.value;
     const unsigned rows = count_from(row, shape.rows, layout.count);
     const unsigned count = rows * count_from(column, shape.piece.value, layout.width);
-    const std::size_t first_input = row * layout.stride + column;
-    const std::size_t ahead = first_input + lookahead;
-    if (lookahead > 0) prefetch(source, ahead, count_from(ahead, count, layout.count * layout.width));
 
     const unsigned bundle = shape.lanes.into(lane_id());
     const unsigned in_bundle = smaller(count - smaller(bundle * shape.bundle.value, count), shape.bundle.value);
@@ -138,7 +125,7 @@ struct RowSlicer {
         shape,
         row,
         rows,
-        first_input,
+        row * layout.stride + column,
         layout.stride - layout.width};
   }
 };
@@ -148,10 +135,7 @@ inline std::size_t span_of(const Rows& rows) { return (rows.count - 1) * rows.st
 
 template <bool Reverse, class Problem>
 RowSlicer<typename Problem::Value> slicer_for(const Rows& rows, const Problem& /*problem*/) {
-  const RowShape shape = shape_of_rows(rows.width, Room<sizeof(typename Problem::Value)>::items);
-  // In a chain of several groups a slow load holds up many tiles. Elsewhere, fetching twice only costs.
-  const bool looks_ahead = shape.slices > part_warps * warp_size && rows.stride == rows.width;
-  return {rows, shape, looks_ahead ? tuning::row_lookahead : 0};
+  return {rows, shape_of_rows(rows.width, Room<sizeof(typename Problem::Value)>::items)};
 }
 
 }  // namespace

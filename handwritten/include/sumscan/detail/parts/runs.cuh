@@ -1,5 +1,5 @@
 // A run is the consecutive elements that one thread works through, in shared memory. Bit i of its `tails` says that a
-// part ends with its element i.
+// part ends with its element i. Pointer is a pointer to a monoid's values, or Planes.
 #pragma once
 
 #include <sumscan/detail/parts/problem.cuh>
@@ -9,16 +9,16 @@ namespace sumscan::detail {
 namespace {
 
 /// Of a run's elements from `first` on, which lie `step` apart.
-template <class M, class Value>
-__device__ Maybe<M> add_up_run(const M& combine, const Value* run, unsigned first, unsigned length, unsigned step = 1) {
+template <class M, class Pointer>
+__device__ Maybe<M> add_up_run(const M& combine, Pointer run, unsigned first, unsigned length, unsigned step = 1) {
   const Padded<M> padded(combine);
   if (first >= length) return padded.identity();
-  run += std::size_t{first} * step;
-  Value total = *run;
+  run = run + std::size_t{first} * step;
+  typename M::Value total = run[0];
 #pragma unroll 4
   for (unsigned i = first + 1; i < length; ++i) {
-    run += step;
-    total = combine(total, *run);
+    run = run + step;
+    total = combine(total, run[0]);
   }
   return padded.wrap(total);
 }
@@ -50,21 +50,22 @@ __device__ Maybe<M> add_up_spaced(const M& combine, const View& view, unsigned c
 }
 
 /// Of the elements after the last tail.
-template <class M, class Value>
-__device__ Maybe<M> open_total(const M& combine, const Value* run, unsigned length, std::uint64_t tails) {
+template <class M, class Pointer>
+__device__ Maybe<M> open_total(const M& combine, Pointer run, unsigned length, std::uint64_t tails) {
   return add_up_run(combine, run, 64 - __clzll(static_cast<long long>(tails)), length);
 }
 
 /// Calls visit(i, element i, total of its part within the run up to it, whether it is a tail),
 /// which may overwrite the element. Returns the total after the last tail.
-template <class M, class Value, class Visit>
-__device__ Maybe<M> walk_run(const M& combine, Value* run, unsigned length, unsigned step, std::uint64_t tails,
+template <class M, class Pointer, class Visit>
+__device__ Maybe<M> walk_run(const M& combine, Pointer run, unsigned length, unsigned step, std::uint64_t tails,
                              const Visit& visit) {
+  using Value = typename M::Value;
   constexpr int stride = 6;  // their bits become predicates in one instruction
   const Padded<M> padded(combine);
   Storage<Value> total = blank<Value>();
   std::uint64_t heads = tails << 1U | 1U;
-  const auto take = [&](int i, Value& element, Value item, unsigned bits) {
+  const auto take = [&](int i, auto&& element, Value item, unsigned bits) {
     if ((bits & 1U) == 0) item = combine(total.value, item);
     total.value = item;
     visit(i, element, item, (bits & 2U) != 0);
@@ -72,7 +73,7 @@ __device__ Maybe<M> walk_run(const M& combine, Value* run, unsigned length, unsi
   const auto end = static_cast<int>(length);
   int first = 0;
 #pragma unroll 1
-  for (; first + stride <= end; first += stride, heads >>= stride, run += std::size_t{stride} * step) {
+  for (; first + stride <= end; first += stride, heads >>= stride, run = run + std::size_t{stride} * step) {
     Run<Value, stride> items;
 #pragma unroll
     for (int i = 0; i < stride; ++i) items.item[i].value = run[static_cast<std::size_t>(i) * step];
@@ -81,7 +82,8 @@ __device__ Maybe<M> walk_run(const M& combine, Value* run, unsigned length, unsi
       take(first + i, run[static_cast<std::size_t>(i) * step], items.item[i].value, static_cast<unsigned>(heads) >> i);
   }
 #pragma unroll 1
-  for (; first < end; ++first, heads >>= 1U, run += step) take(first, *run, *run, static_cast<unsigned>(heads));
+  for (; first < end; ++first, heads >>= 1U, run = run + step)
+    take(first, run[0], run[0], static_cast<unsigned>(heads));
   return pick((heads & 1U) != 0, padded.identity(), padded.wrap(total.value));
 }
 
@@ -104,9 +106,9 @@ __device__ void complete_first_tail(const Padded<M>& padded, Value* run, std::ui
 
 /// Replaces a run by its scan. `before` is the total of the first part's earlier elements, in levels, the nearest
 /// first.
-template <class Problem, class Before, int Levels>
-__device__ void finish_scan(const Problem& problem, typename Problem::Value* run, unsigned length, unsigned step,
-                            std::uint64_t tails, const Before (&before)[Levels]) {
+template <class Problem, class Pointer, class Before, int Levels>
+__device__ void finish_scan(const Problem& problem, Pointer run, unsigned length, unsigned step, std::uint64_t tails,
+                            const Before (&before)[Levels]) {
   using Value = typename Problem::Value;
   const Padded<typename Problem::Monoid> padded(problem.combine);
   const Before initial = problem.initial.get(padded);
@@ -119,7 +121,7 @@ __device__ void finish_scan(const Problem& problem, typename Problem::Value* run
   };
   const int first_part = tails == 0 ? INT32_MAX : __ffsll(static_cast<long long>(tails));
   Value previous = output(padded.identity(), true);
-  const auto visit = [&](int i, Value& element, const Value& total, bool is_tail) {
+  const auto visit = [&](int i, auto& element, const Value& total, bool is_tail) {
     const Value inclusive = output(padded.wrap(total), i < first_part);
     element = pick(problem.exclusive, previous, inclusive);
     previous = pick(is_tail, padded.unwrap(initial), inclusive);

@@ -21,8 +21,8 @@ __global__ __launch_bounds__(tuning::part_block, resident<Slicer>) void scan_par
   const Link link = chains.begin();
 
   const auto slice = slicer.locate(chains.tile(), problem.source, room);
-  auto* const image = load_slice<M>(problem.source, slice, room);
-  auto* const run = image + slice.start;
+  const auto image = load_planes<M>(problem.source, slice, room);
+  const auto run = image + slice.start;
   const typename S::Value own{open_total(problem.combine, run, slice.length, slice.tails), slice.tails != 0 ? 1U : 0U};
   const Earlier<S> earlier = scan_stretches(join, own, chains, link);
 

@@ -31,6 +31,7 @@ struct SegmentSlicer {
   std::size_t count;
   std::size_t n;
   std::size_t lookahead;  // how many offsets ahead a scan fetches into L2, for later tiles to search
+  bool crowded;           // whether an average slice has many marks
 
   [[nodiscard]] std::size_t slices() const { return divide_up(n + count, places); }
 
@@ -74,20 +75,20 @@ struct SegmentSlicer {
   }
 
   /// Lists the ends of the segments that end in the cursor's slice, and returns the next slice's cursor.
+  template <int Batch>
   __device__ Cursor list_ends(const Cursor& cursor, Room& room) const {
-    constexpr int batch = tuning::offsets_in_flight;
     const unsigned open = places - cursor.ceded;
     const unsigned remaining = count_from(cursor.segment, places + 1, count);
     if (lane_id() == 0) end_of(room, -1) = 0;
     unsigned marks = 0;
 #pragma unroll 1
-    for (unsigned first = 0; first == marks && first < remaining; first += batch * warp_size) {
+    for (unsigned first = 0; first == marks && first < remaining; first += Batch * warp_size) {
       const auto own = static_cast<int>(first + lane_id());
-      unsigned ends[batch];
+      unsigned ends[Batch];
       const auto fetch = [&](auto kind) {
         using Offset = decltype(kind);
 #pragma unroll
-        for (int i = 0; i < batch; ++i) {
+        for (int i = 0; i < Batch; ++i) {
           const int j = smaller(own + i * warp_size, static_cast<int>(remaining) - 1);
           const Offset end = read<Offset>(cursor.segment + 1, j) - static_cast<Offset>(cursor.element);
           ends[i] = static_cast<unsigned>(smaller(end, Offset{places + 1}));
@@ -96,7 +97,7 @@ struct SegmentSlicer {
       wide ? fetch(std::uint64_t{}) : fetch(std::uint32_t{});
       unsigned inside = 0;
 #pragma unroll
-      for (int i = 0; i < batch; ++i) {
+      for (int i = 0; i < Batch; ++i) {
         end_of(room, own + i * warp_size) = static_cast<std::uint16_t>(ends[i]);
         inside += ends[i] + own + i * warp_size <= open ? 1 : 0;
       }
@@ -112,7 +113,8 @@ struct SegmentSlicer {
     constexpr unsigned items = Room::items;
     constexpr unsigned flags = divide_up(items, vector_bytes) * vector_bytes;
     const Cursor start = cursor;
-    cursor = list_ends(start, room);
+    cursor = crowded ? list_ends<tuning::offsets_in_flight>(start, room)
+                     : list_ends<tuning::few_offsets_in_flight>(start, room);
     const unsigned elements = count_from(start.element, static_cast<unsigned>(cursor.element - start.element), n);
     const auto marks = static_cast<int>(cursor.segment - start.segment);
 
@@ -145,7 +147,7 @@ struct SegmentSlicer {
     Cursor cursor = seek(std::size_t{tile} * part_warps + warp_id());
     // Later tiles wait for this one's total, so its elements should be on their way while the offsets are read.
     if (cursor.segment < count && start_of(cursor.segment + 1) > cursor.element)
-      prefetch(source, cursor.element, count_from(cursor.element, places, n));
+      prefetch_elements(source, cursor.element, count_from(cursor.element, places, n));
     const std::size_t first = cursor.segment;
     const DenseSlice slice = take(cursor, room);
     const unsigned ahead = count_from(first + lookahead, static_cast<unsigned>(cursor.segment - first), count);
@@ -159,9 +161,11 @@ struct SegmentSlicer {
 template <bool Reverse, class Offset, class Problem>
 SegmentSlicer<Reverse, typename Problem::Value> slicer_for(const Segments<Offset>& segments,
                                                            const Problem& /*problem*/) {
-  SegmentSlicer<Reverse, typename Problem::Value> slicer{segments.offsets, sizeof(Offset) == 8, segments.count,
-                                                         segments.n, 0};
-  slicer.lookahead = segments.count / slicer.slices() * tuning::offset_lookahead_slices;
+  SegmentSlicer<Reverse, typename Problem::Value> slicer{
+      segments.offsets, sizeof(Offset) == 8, segments.count, segments.n, 0, false};
+  const std::size_t marks_a_slice = segments.count / slicer.slices();
+  slicer.lookahead = marks_a_slice * tuning::offset_lookahead_slices;
+  slicer.crowded = marks_a_slice >= std::size_t{tuning::few_offsets_in_flight} * warp_size;
   return slicer;
 }
 

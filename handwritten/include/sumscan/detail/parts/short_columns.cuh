@@ -24,7 +24,7 @@ __global__ __launch_bounds__(tuning::part_block) void short_columns_kernel(const
   using M = typename Problem::Monoid;
   using Value = typename M::Value;
   constexpr unsigned across = columns_a_thread<Value>;
-  constexpr unsigned down = 4;
+  constexpr unsigned down = Scans ? 4 : 2;  // rows in flight; with more, fewer blocks would fit
   const Padded<M> padded(problem.combine);
   take_turn_in_stream(gridDim.x <= tuning::brief_blocks, [] {});
 

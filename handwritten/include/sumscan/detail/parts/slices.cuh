@@ -14,8 +14,8 @@ struct Room {
   static constexpr unsigned items = tuning::part_items(Bytes);  // in the longest run
   static constexpr unsigned places = items * warp_size;
   static constexpr std::size_t element_bytes = larger<std::size_t>(Bytes, 4);
-  /// An image may start anywhere in the first line, and have one more element.
-  static constexpr std::size_t size = places * element_bytes + line_bytes + vector_bytes;
+  /// An image may start anywhere in the first line, and have one more element. Wide ones may come in two planes.
+  static constexpr std::size_t size = places * element_bytes + (Bytes > 4 ? 2 : 1) * (line_bytes + vector_bytes);
   unsigned char* bytes;
   std::uint64_t* barriers;  // two, used in turn: racecheck cannot tell that copies on one barrier do not overlap
   unsigned bulk_loads = 0;
@@ -24,6 +24,11 @@ struct Room {
     __shared__ __align__(vector_bytes) unsigned char all_bytes[tuning::part_warps][size];
     __shared__ std::uint64_t barriers[tuning::part_warps][2];
     return {all_bytes[warp_id()], barriers[warp_id()]};
+  }
+
+  /// Half of the room, for one of its last two copies.
+  [[nodiscard]] __device__ Room plane(unsigned index) const {
+    return {bytes + index * (size / 2), barriers, bulk_loads + index};
   }
 
   /// A whole warp calls this between two uses.
@@ -35,11 +40,13 @@ struct Room {
   }
 
   /// Copies elements in bulk, which is fastest if the image starts at the same place in a line as they do.
-  template <class T>
-  __device__ T* stage(const T* elements, unsigned count) {
+  /// `meanwhile` runs while the copy is in flight.
+  template <class T, class Meanwhile>
+  __device__ T* stage(const T* elements, unsigned count, const Meanwhile& meanwhile) {
     const auto distance = reinterpret_cast<std::uintptr_t>(elements) - ptx::shared_address(bytes);
     T* const image = reinterpret_cast<T*>(bytes + distance % line_bytes);
-    if (stage_in<places, true>(image, elements, count, &barriers[bulk_loads % 2], [] {}, bulk_loads / 2)) ++bulk_loads;
+    if (stage_in<places, true>(image, elements, count, &barriers[bulk_loads % 2], meanwhile, bulk_loads / 2))
+      ++bulk_loads;
     return image;
   }
 };
@@ -72,13 +79,23 @@ struct DenseSlice {
   __device__ static unsigned slot(unsigned i) { return i; }
 };
 
+/// As much of a monoid as it takes to load elements.
+template <class T>
+struct Plain {
+  using Value = T;
+  template <class Item>
+  __device__ static T lift(const Item& item) {
+    return number_cast<T>(item);
+  }
+};
+
 /// Returns the image. A whole warp calls it.
 template <class M, class Source, class Slice, std::size_t Bytes>
 __device__ typename M::Value* load_slice(const Source& source, const Slice& slice, Room<Bytes>& room) {
   using Value = typename M::Value;
   const auto in = from(source, slice.first_input());
   if constexpr (std::is_same_v<Source, Elements<Value>>) {
-    if (!slice.has_gaps() && !slice.is_padded()) return room.stage(in.in, slice.count);
+    if (!slice.has_gaps() && !slice.is_padded()) return room.stage(in.in, slice.count, [] {});
   }
   auto* const image = reinterpret_cast<Value*>(room.bytes);
   const auto slot = [&](unsigned i) { return slice.slot(i); };
@@ -91,18 +108,51 @@ __device__ typename M::Value* load_slice(const Source& source, const Slice& slic
   return image;
 }
 
-/// Whether a scan's image is the bytes of its output.
-template <class Problem, class Value = typename Problem::Value>
-constexpr bool stores_in_bulk = std::is_same_v<decltype(Problem::sink), Outputs<Value>> &&
-                                std::is_same_v<decltype(Problem::Monoid::lower(any_value<Value>())), Value>;
+/// The same, but the image of a planar source is its Planes.
+template <class M, class Source, class Slice, std::size_t Bytes>
+__device__ auto load_planes(const Source& source, const Slice& slice, Room<Bytes>& room) {
+  if constexpr (is_planar<Source>) {
+    using T = decltype(M::Value::slope);
+    Room<Bytes> halves[] = {room.plane(0), room.plane(1)};
+    Planes<T> image{};
+    if (!slice.has_gaps() && !slice.is_padded()) {
+      const auto in = from(source, slice.first_input());
+      image.slopes = halves[0].stage(in.slopes.in, slice.count,
+                                     [&] { image.offsets = halves[1].stage(in.offsets.in, slice.count, [] {}); });
+    } else {
+      if (!slice.has_gaps()) prefetch_elements(source.offsets, slice.first_input(), slice.count);
+      image.slopes = load_slice<Plain<T>>(source.slopes, slice, halves[0]);
+      image.offsets = load_slice<Plain<T>>(source.offsets, slice, halves[1]);
+    }
+    return image;
+  } else {
+    return load_slice<M>(source, slice, room);
+  }
+}
+
+/// Where a scanned image holds its results.
+template <class Value>
+__device__ const Value* results_in(const Value* image) {
+  return image;
+}
+template <class T>
+__device__ const T* results_in(const Planes<T>& image) {
+  return image.offsets;
+}
+
+/// Whether such results are the bytes of the output.
+template <class Problem, class Result>
+constexpr bool stores_in_bulk =
+    std::is_same_v<decltype(Problem::sink), Outputs<Result>> &&
+    std::is_same_v<decltype(Problem::Monoid::lower(any_value<typename Problem::Value>())), Result>;
 
 /// Each lane calls this once it has written its run.
-template <unsigned Most, class Problem, class Slice>
-__device__ void store_slice(const Problem& problem, const Slice& slice, const typename Problem::Value* image) {
-  if constexpr (stores_in_bulk<Problem>) {
+template <unsigned Most, class Problem, class Slice, class Image>
+__device__ void store_slice(const Problem& problem, const Slice& slice, const Image& image) {
+  if constexpr (stores_in_bulk<Problem, std::decay_t<decltype(*results_in(image))>>) {
     auto* const target = problem.sink.out + slice.first;
-    if (!slice.is_padded() && misalignment(target) == misalignment(image))
-      return stage_out<Most, true>(target, image, slice.count);
+    if (!slice.is_padded() && misalignment(target) == misalignment(results_in(image)))
+      return stage_out<Most, true>(target, results_in(image), slice.count);
   }
   __syncwarp();
   scatter_image(problem, from(problem.sink, slice.first), image, slice.count, lane_id(), warp_size,

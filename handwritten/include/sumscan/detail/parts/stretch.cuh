@@ -56,22 +56,22 @@ struct WarpTeam {
 
   __device__ static bool hides_past(const Value& value) { return !S::counts && value.ends != 0; }
 
-  __device__ void post(unsigned slot, const Value& value) const {
-    if (lane_id() == 0) chains.mailbox.post(stamp, slot, value);
+  __device__ void post(const Address& to, const Value& value) const {
+    if (lane_id() == 0) chains.mailbox.post(stamp_after(stamp, to.lap), to.slot, value);
   }
 
   /// Entries that a later one hides are not waited for.
   [[nodiscard]] __device__ Value total(const Request& request) const {
-    const unsigned poster = request.poster(lane_id());
-    const unsigned slot = chains.slot(request.level, poster);
+    const Address from = chains.address(request.level, request.poster(lane_id()));
+    const unsigned expected = stamp_after(stamp, from.lap);
     unsigned waiting = all_lanes >> (warp_size - request.count);  // a bit for each lane
     unsigned hiding = 0;
     Value entry = join.identity();
     do {
       bool missing = (waiting >> lane_id() & 1U) != 0;
       if (missing) {
-        const Letter<Value> letter = chains.mailbox.peek(slot);
-        missing = !chains.has_come(letter, stamp, poster);
+        const Letter<Value> letter = chains.mailbox.peek(from.slot);
+        missing = !letter.bears(expected);
         if (!missing) entry = letter.value();
       }
       waiting = __ballot_sync(all_lanes, missing);
@@ -114,6 +114,7 @@ __device__ Earlier<S> scan_stretches(const S& join, const typename S::Value& own
     const WarpTeam<S> team{join, chains, broadcast(link.stamp, 0)};
     const Prefix<S> traded = chains.trade(padded, team, link, block.total, wants_carry);
     if (lane_id() == 0) carry.value = traded;
+    if (chains.laps > 1) __threadfence();  // a total that nobody waits for must still land before the next lap's
   }
   __syncthreads();
   chains.check_out(link, ticket);

@@ -1,12 +1,11 @@
 // Sources and sinks as the layouts' kernels see them.
 //
-//   from(source, i)                a source, or a sink, whose element 0 is the other's element i
-//   prefetch(source, first, count) asks L2 for these elements, if it can; a whole warp calls it
-//   Mirrored{source, last}         the same array backwards, which is all that a reverse scan needs
+//   from(source, i)         a source, or a sink, whose element 0 is the other's element i
+//   Mirrored{source, last}  the same array backwards, which is all that a reverse scan needs
 #pragma once
 
+#include <sumscan/detail/affine.cuh>
 #include <sumscan/detail/arg_extreme.cuh>
-#include <sumscan/detail/staging.cuh>
 
 namespace sumscan::detail {
 namespace {
@@ -36,6 +35,12 @@ __host__ __device__ auto from(const Products<T, A, B>& source, std::size_t first
                                                                                        from(source.b, first)};
 }
 
+template <class T, class A, class B>
+__device__ auto from(const Steps<T, A, B>& steps, std::size_t first) {
+  return Steps<T, decltype(from(steps.slopes, first)), decltype(from(steps.offsets, first))>{
+      from(steps.slopes, first), from(steps.offsets, first)};
+}
+
 /// Its elements keep the indices that they have in the whole input.
 template <class Source>
 struct NumberedFrom {
@@ -57,6 +62,7 @@ __device__ auto from(const Numbered<Source>& numbered, std::size_t first) {
 template <class Sink>
 struct SinkFrom {
   using Item = typename Sink::Item;
+  static constexpr bool in_memory = false;
   Sink sink;
   std::size_t first;
 
@@ -111,17 +117,23 @@ auto mirrored_if(const Array& array, [[maybe_unused]] std::size_t span) {
   }
 }
 
-template <class Source>
-__device__ void prefetch(const Source& /*source*/, std::size_t /*first*/, unsigned /*count*/) {}
-
-template <class T, class F>
-__device__ void prefetch(const Elements<T, F>& source, std::size_t first, unsigned count) {
-  prefetch_slice(source.in + first, count);
+template <class Array>
+__device__ void prefetch_elements(const Mirrored<Array>& mirrored, std::size_t first, unsigned count) {
+  prefetch_elements(mirrored.array, mirrored.last + 1 - first - count, count);
 }
 
-template <class Array>
-__device__ void prefetch(const Mirrored<Array>& mirrored, std::size_t first, unsigned count) {
-  prefetch(mirrored.array, mirrored.last + 1 - first - count, count);
+/// Whether a scan of this source into that array may be in place. Only pointers can tell.
+template <class Source>
+bool may_read(const Source& /*source*/, const void* /*array*/) {
+  return true;
+}
+template <class T, class F>
+bool may_read(const Elements<T, F>& source, const void* array) {
+  return source.in == array;
+}
+template <class T, class A, class B>
+bool may_read(const Steps<T, A, B>& steps, const void* array) {
+  return may_read(steps.slopes, array) || may_read(steps.offsets, array);
 }
 
 /// The lane that should store a view's element 0, so that each store of a warp fills whole lines.
@@ -149,7 +161,8 @@ __device__ int first_lane(const Outputs<T>& sink, std::size_t first) {
 }
 
 /// A store that fills only part of a sector costs a read from DRAM. A sector has at most this many elements of 4 bytes.
-constexpr unsigned sector_items = 8;
+constexpr unsigned sector_bytes = 32;
+constexpr unsigned sector_items = sector_bytes / 4;
 
 /// The first of a view's elements that starts a sector.
 template <class View>

@@ -71,12 +71,17 @@ std::vector<const Implementation*> listed_implementations() {
   return listed;
 }
 
-std::vector<std::string> matching_names(const std::string& glob) {
+std::vector<std::string> any_matching_names(const std::string& glob) {
   if (registry().count(glob) == 1) return {glob};
   std::vector<std::string> names;
   for (const auto* implementation : listed_implementations()) {
     if (fnmatch(glob.c_str(), implementation->name, 0) == 0) names.emplace_back(implementation->name);
   }
+  return names;
+}
+
+std::vector<std::string> matching_names(const std::string& glob) {
+  std::vector<std::string> names = any_matching_names(glob);
   if (names.empty()) {
     throw UsageError(
         fmt::format("no implementation matches '{}'; the nearest are {}", glob, fmt::join(nearest_names(glob), ", ")));

@@ -13,7 +13,10 @@ std::vector<const Implementation*> implementations();
 /// Without the tuning candidates, which only their exact names select.
 std::vector<const Implementation*> listed_implementations();
 
-/// The names that a glob selects. Throws UsageError, with the nearest names, if there are none.
+/// The names that a glob selects, which may be none.
+std::vector<std::string> any_matching_names(const std::string& glob);
+
+/// The same, but throws UsageError, with the nearest names, if there are none.
 std::vector<std::string> matching_names(const std::string& glob);
 
 /// A result file may name one that this program lacks. It gets a stand-in, which supports nothing.

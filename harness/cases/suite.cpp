@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <iterator>
 #include <sstream>
 
 #include "cases/numbers.hpp"
+#include "cases/registry.hpp"
 #include "cases/toml_lines.hpp"
 #include "platform/errors.hpp"
 
@@ -15,6 +18,7 @@ namespace sumscan::bench {
 namespace {
 
 constexpr std::uintmax_t max_suite_bytes = 1U << 16U;
+constexpr const char* optional_key = "optional_impl";
 
 const std::map<std::string, std::string>& built_in_suites() {
   static const std::map<std::string, std::string> texts{
@@ -40,13 +44,21 @@ struct Table {
   Sweep keys;
 };
 
+Values values_of(const Statement& statement) {
+  if (statement.key != optional_key) return spell_out(statement.key, statement.values);
+  Values present;
+  for (const std::string& glob : comma_separated(statement.values))
+    std::ranges::copy(any_matching_names(glob), std::back_inserter(present));
+  return present;
+}
+
 std::vector<Table> read_tables(const std::string& text) {
   std::vector<Table> tables(1);
   for (const Statement& statement : parse_statements(text)) {
     try {
       if (!statement.table.empty()) {
         tables.push_back({statement.table, {}});
-      } else if (!tables.back().keys.emplace(statement.key, spell_out(statement.key, statement.values)).second) {
+      } else if (!tables.back().keys.emplace(statement.key, values_of(statement)).second) {
         throw UsageError(fmt::format("'{}' is given twice", statement.key));
       }
     } catch (const UsageError& error) {
@@ -76,8 +88,12 @@ std::vector<Sweep> parse_suite(const std::string& text) {
   const std::vector<Table> tables = read_tables(text);
   const Sweep usual = default_sweep();
   std::vector<Sweep> sweeps;
-  for (std::size_t place = tables.size() > 1 ? 1 : 0; place < tables.size(); ++place)
-    sweeps.emplace_back(with_inherited_keys(tables, place)).insert(usual.begin(), usual.end());
+  for (std::size_t place = tables.size() > 1 ? 1 : 0; place < tables.size(); ++place) {
+    Sweep& sweep = sweeps.emplace_back(with_inherited_keys(tables, place));
+    const auto optional = sweep.extract(optional_key);
+    if (optional) std::ranges::copy(optional.mapped(), std::back_inserter(sweep["impl"]));
+    sweep.insert(usual.begin(), usual.end());
+  }
   return sweeps;
 }
 

@@ -54,16 +54,23 @@ void refuse_if_too_many(const std::vector<Sweep>& sweeps) {
 
 }  // namespace
 
+Values comma_separated(const Values& texts) {
+  Values pieces;
+  for (const std::string& text : texts) {
+    for (std::string& piece : CLI::detail::split(text, ',')) {
+      if (!CLI::detail::trim(piece).empty()) pieces.push_back(piece);
+    }
+  }
+  return pieces;
+}
+
 Values spell_out(const std::string& key, const Values& texts) {
   const Axis& axis = axis_named(key);
   Values values;
   std::set<std::string> seen;
-  for (const std::string& text : texts) {
-    for (std::string& piece : CLI::detail::split(text, ',')) {
-      if (CLI::detail::trim(piece).empty()) continue;
-      for (const std::string& value : axis.codec.spell_out(piece)) {
-        if (seen.insert(value).second) values.push_back(value);
-      }
+  for (const std::string& piece : comma_separated(texts)) {
+    for (const std::string& value : axis.codec.spell_out(piece)) {
+      if (seen.insert(value).second) values.push_back(value);
     }
   }
   if (values.empty()) throw UsageError(fmt::format("'{}' has no values", key));

@@ -9,6 +9,9 @@ namespace sumscan::bench {
 
 using Sweep = std::map<std::string, Values>;  // by the axis's key
 
+/// Splits at commas, and drops the spaces around each piece.
+Values comma_separated(const Values& texts);
+
 /// Expands globs, ranges and commas into distinct, plainly spelled values. Throws UsageError.
 Values spell_out(const std::string& key, const Values& texts);
 Sweep spell_out(const Sweep& as_typed);

@@ -70,6 +70,12 @@ def test_a_table_inherits_from_those_that_it_lies_in(run_suite, tables, expected
     assert [(kind, n) for _, kind, n in cases(run)] == expected
 
 
+def test_optional_implementations_join_where_they_are_present(run_suite):
+    tables = "[with]\nsize = 1\n[without]\nsize = 2\noptional_impl = []"
+    run = run_suite(f"impl = 'cpu/std'\noptional_impl = ['absent/*', 'cpu/seq*', 'cpu/std']\nop = 'sum'\n{tables}")
+    assert [(row["impl"], row["n"]) for row in run.rows] == [("cpu/sequential", 1), ("cpu/std", 1), ("cpu/std", 2)]
+
+
 def test_a_comma_within_a_size_is_noted(run_suite):
     run = run_suite("impl = 'cpu/std'\nop = 'sum'\nsize = 65,536")
     assert ([n for *_, n in cases(run)], "write 65_536" in run.stderr) == ([65, 536], True)

@@ -118,8 +118,8 @@ std::vector<std::vector<float>> outputs_by_row(const Rows& rows, const std::vect
 }
 
 TEST_F(FloatLayouts, ARowHasTheSameBitsInAnyBatch) {
-  for (const std::size_t width :
-       {2, 3, 7, 21, 22, 43, 44, 100, 129, 256, 401, 672, 1000, 1377, 2049, 4096, 5505, 32'000, 151'936, 300'001}) {
+  for (const std::size_t width : {2,   3,    7,    21,   22,   43,   44,   100,  129,    256,     401,
+                                  672, 1000, 1377, 2049, 4096, 4225, 5505, 8065, 32'000, 151'936, 300'001}) {
     const auto row = rounded_values<float>(width, width);
     const auto alone = outputs_by_row({1, width}, row, 0)[0];
     for (const std::size_t gap : {0, 3}) {

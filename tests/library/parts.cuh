@@ -127,8 +127,8 @@ void for_rows(Scale scale, const Visit& visit) {
     for (const Rows rows : {Rows{2, 5'900'001}, Rows{19, 151'936}, Rows{1'000'003, 3}}) visit(shape_of(rows));
     return;
   }
-  for (const std::size_t width : {0,  1,   2,   3,    8,    11,   12,   23,   24,   32,   34,   43,   44,    64,
-                                  87, 256, 353, 1057, 1376, 1377, 2752, 2753, 4224, 5504, 5505, 8192, 20'001}) {
+  for (const std::size_t width : {0,   1,   2,    3,    8,    11,   12,   23,   24,   32,   34,   43,   44,   64,    87,
+                                  256, 353, 1057, 1376, 1377, 2752, 2753, 4224, 5504, 5505, 8064, 8065, 8449, 20'001}) {
     visit(shape_of(Rows{3 + 7000 / (width + 1), width}));
     visit(shape_of(Rows{2 + 1500 / (width + 1), width, width + 1 + width % 5}));
   }
@@ -138,11 +138,12 @@ void for_rows(Scale scale, const Visit& visit) {
 
 template <class Visit>
 void for_columns(Scale scale, const Visit& visit) {
-  const std::vector<Columns> large{{1'200'001, 2}, {140'000, 31}, {5000, 1001}, {3, 1'000'003}, {40, 7, 15'000}};
-  const std::vector<Columns> small{{0, 5},      {5, 0},     {5, 5, 0},     {1, 1},       {1, 700},   {2, 1025},
-                                   {16, 3, 99}, {17, 1},    {17, 3, 800},  {20'000, 1},  {9001, 2},  {3000, 3, 3},
-                                   {264, 32},   {265, 33},  {700, 64},     {600, 65, 2}, {300, 129}, {140, 300},
-                                   {9000, 17},  {5000, 40}, {33, 1000, 2}, {18, 4101},   {20, 8300}};
+  const std::vector<Columns> large{{1'200'001, 2}, {140'000, 31},  {33'000, 129},
+                                   {5000, 1001},   {3, 1'000'003}, {40, 7, 15'000}};
+  const std::vector<Columns> small{{0, 5},       {5, 0},     {5, 5, 0},    {1, 1},        {1, 700},     {2, 1025},
+                                   {16, 3, 99},  {17, 1},    {17, 3, 800}, {20'000, 1},   {32'768, 3},  {9001, 2},
+                                   {3000, 3, 3}, {264, 32},  {265, 33},    {700, 64},     {600, 65, 2}, {300, 129},
+                                   {140, 300},   {9000, 17}, {5000, 40},   {33, 1000, 2}, {18, 4101},   {20, 8300}};
   for (const Columns& columns : scale == Scale::large ? large : small) visit(shape_of(columns));
 }
 

@@ -73,7 +73,7 @@ constexpr ScanRow scan_table[] = {
 };
 // clang-format on
 
-/// The shape for rows of a matrix that are longer than a tile of the kernel for short rows.
+/// The shape for the long rows of a matrix.
 constexpr ScanRow long_rows_scan{Route::scanner, Copy::bulk, 128, 55};
 
 /// An odd number, with about as many bytes as the row's. The longest runs must not outgrow a thread's registers.
@@ -104,9 +104,14 @@ constexpr int part_warps = part_block / 32;
 
 /// The longest run of a thread. It is odd, and fills Hopper's shared memory with the number of blocks below.
 __host__ __device__ constexpr unsigned part_items(std::size_t bytes) { return by_size(bytes, 43, 33, 11); }
-__host__ __device__ constexpr int part_blocks_resident(std::size_t bytes) {
-  return bytes <= 4 ? 9 : bytes <= 8 ? 6 : 8;
-}
+__host__ __device__ constexpr unsigned part_blocks_resident(std::size_t bytes) { return by_size(bytes, 9, 6, 8); }
+
+/// Rows take only as much shared memory as their runs need, so short runs leave room for more blocks.
+__host__ __device__ constexpr unsigned row_blocks_resident(std::size_t bytes) { return by_size(bytes, 9, 9, 8); }
+/// A row's runs may be this long instead, if it then fits in one tile.
+constexpr unsigned stretched_row_items(std::size_t bytes) { return by_size(bytes, 63, 43, 11); }
+/// A scan of rows with more tiles than this takes the flat scan's kernel.
+constexpr unsigned most_row_tiles(std::size_t bytes) { return by_size(bytes, 1, 2, 1); }
 
 constexpr unsigned most_bank_conflicts = 4;  // that cost less than padding rows does
 constexpr std::size_t long_row_span = 8192;  // elements that a block takes in a reduction of long rows
@@ -138,8 +143,12 @@ constexpr unsigned column_scan_fan = 8;  // tiles in a group; see chain.cuh
 constexpr unsigned column_reduce_fan = 16;
 
 __host__ __device__ constexpr unsigned column_reduce_strip(std::size_t bytes) { return by_size(bytes, 64, 32, 16); }
-constexpr int column_reduce_blocks_resident = 4;
-constexpr std::size_t column_reduce_tiles = 528;  // one wave, unless a tile would have too few rows or too many batches
+/// Tall matrices get larger blocks, whose threads divide more evenly among a strip's columns.
+constexpr int tall_column_block = 512;
+constexpr std::size_t tall_matrix = 32768;  // rows
+constexpr int tall_column_blocks_resident = 2;
+/// One wave, unless a tile would have too few rows or too many batches.
+constexpr std::size_t column_reduce_threads = std::size_t{132} * 1024;
 constexpr std::size_t least_column_rows = 256;
 constexpr std::size_t most_column_batches = 64;  // of loads, for each thread
 

@@ -156,13 +156,18 @@ struct Chains {
   }
 };
 
+struct BlockShape {
+  unsigned threads;
+  unsigned shared_bytes = 0;
+};
+
 /// Runs kernel(chains, arguments...) with a block for each tile.
 template <class Links, class... Parameters>
-cudaError_t launch_chains(void (*kernel)(Links, Parameters...), const ChainShape& shape, unsigned block,
+cudaError_t launch_chains(void (*kernel)(Links, Parameters...), const ChainShape& shape, BlockShape block,
                           Scratch scratch, cudaStream_t stream, Parameters... arguments) {
   Links chains{{scratch}, shape};
   if (shape.tiles > INT32_MAX || chains.share_out_slots() == 0) return cudaErrorInvalidValue;
-  return launch(kernel, shape.tiles, block, 0, stream, chains, arguments...);
+  return launch(kernel, shape.tiles, block.threads, block.shared_bytes, stream, chains, arguments...);
 }
 
 }  // namespace

@@ -35,12 +35,12 @@ struct ColumnTiles {
   unsigned rows = 0;  // in a whole tile
 
   /// As many strips as it takes.
-  static ColumnTiles of(const Columns& layout, unsigned strip, unsigned overlap = 0) {
+  static ColumnTiles of(const Columns& layout, unsigned block, unsigned strip, unsigned overlap = 0) {
     const std::size_t strips = divide_up(layout.width - overlap, strip - overlap);
     unsigned bits = 0;
     while (bits < tuning::column_band_bits && strips > 1U << bits) ++bits;
     const Divisor bands(divide_up(strips, 1U << bits));
-    return {layout, strip, tuning::column_block / strip, bits, bands, overlap};
+    return {layout, strip, block / strip, bits, bands, overlap};
   }
 
   [[nodiscard]] std::size_t strips() const { return layout.count * bands.value << band_bits; }

@@ -68,7 +68,7 @@ cudaError_t device_scan_parts(const Workspace& workspace, const Layout& layout,
 
   std::size_t input_span = n;
   if constexpr (std::is_same_v<Layout, Rows>) {
-    if (layout.width > std::size_t{part_warps} * Room<sizeof(typename M::Value)>::places) {
+    if (layout.width > RowSlicer<typename M::Value>::widest_to_scan) {
       const LongRowsProblem<Inclusive, Reverse, Source, M, Sink> problem{
           {forwards.source, forwards.sink, layout.width, forwards.combine}, layout.stride};
       return scan_long_rows(problem, layout.count, forwards.initial, workspace.scratch(), stream);

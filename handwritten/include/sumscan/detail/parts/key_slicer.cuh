@@ -12,8 +12,11 @@ namespace {
 template <class KeySource, class Key, class Value>
 struct KeySlicer {
   using Room = detail::Room<larger(sizeof(Key), sizeof(Value))>;
+  static constexpr int blocks_resident = tuning::part_blocks_resident(Room::element_bytes);
   KeySource keys;
   std::size_t n;
+
+  __host__ __device__ static constexpr unsigned room_size() { return Room::size_for(); }
 
   [[nodiscard]] ChainShape chains() const {
     const std::size_t tiles = divide_up(n, std::size_t{Room::places} * part_warps);

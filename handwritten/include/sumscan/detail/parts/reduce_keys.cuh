@@ -105,7 +105,7 @@ __global__ __launch_bounds__(tuning::part_block, keys_resident) void reduce_keys
     const Others others) {
   using M = typename Problem::Monoid;
   using Key = decltype(slicer.key(0, 0));
-  auto room = Slicer::Room::of_this_warp();
+  auto room = Slicer::Room::of_this_warp(slicer.room_size());
   const CountedStretches<Problem> join(problem.combine);
   take_turn_in_stream(gridDim.x <= tuning::brief_blocks, [] {});
   const Link link = chains.begin();
@@ -146,8 +146,8 @@ cudaError_t reduce_keys(const Keys<In>& keys, const Problem& problem, const Othe
                         cudaStream_t stream) {
   auto slicer = slicer_for<false>(keys, problem);
   const ChainShape shape = keys.n > 0 ? slicer.chains() : ChainShape{1, 1};  // someone must store the count
-  return launch_chains(reduce_keys_kernel<decltype(slicer), Problem, Others>, shape, tuning::part_block, scratch,
-                       stream, slicer, problem, others);
+  return launch_chains(reduce_keys_kernel<decltype(slicer), Problem, Others>, shape, block_for(slicer), scratch, stream,
+                       slicer, problem, others);
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ template <class Slicer, class Problem>
 __global__ __launch_bounds__(tuning::part_block, resident<Slicer>) void reduce_rows_kernel(
     const StretchChains<ReduceStretches<Problem>> chains, const Slicer slicer, const Problem problem) {
   using M = typename Problem::Monoid;
-  auto room = Slicer::Room::of_this_warp();
+  auto room = Slicer::Room::of_this_warp(slicer.room_size());
   const ReduceStretches<Problem> join(problem.combine);
   const Padded<M> padded(problem.combine);
   take_turn_in_stream(gridDim.x <= tuning::brief_blocks, [] {});
@@ -65,10 +65,10 @@ cudaError_t reduce_layout(const Rows& rows, const Problem& problem, Scratch scra
       const std::size_t span = divide_up(rows.width, divide_up(rows.width, tuning::long_row_span) * batch) * batch;
       const std::size_t links = divide_up(rows.width, span);
       return launch_chains(reduce_long_rows_kernel<Problem>, {rows.count * links, static_cast<unsigned>(links)},
-                           tuning::part_block, scratch, stream, rows, static_cast<unsigned>(span), problem);
+                           {tuning::part_block}, scratch, stream, rows, static_cast<unsigned>(span), problem);
     }
   }
-  return launch_chains(reduce_rows_kernel<decltype(slicer), Problem>, slicer.chains(), tuning::part_block, scratch,
+  return launch_chains(reduce_rows_kernel<decltype(slicer), Problem>, slicer.chains(), block_for(slicer), scratch,
                        stream, slicer, problem);
 }
 

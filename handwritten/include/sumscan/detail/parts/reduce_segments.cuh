@@ -18,7 +18,7 @@ __global__ __launch_bounds__(tuning::part_block, resident<Slicer>) void reduce_s
     Storage<Value> total;
     std::size_t segment;
   };
-  auto room = Slicer::Room::of_this_warp();
+  auto room = Slicer::Room::of_this_warp(slicer.room_size());
   __shared__ Waiting all_waiting[part_warps];  // lane 0 alone uses its warp's
   const S join(problem.combine);
   const Padded<M> padded(problem.combine);
@@ -32,7 +32,7 @@ __global__ __launch_bounds__(tuning::part_block, resident<Slicer>) void reduce_s
 #pragma unroll 1
   for (unsigned round = 0; round < rounds && next.segment < slicer.count; ++round) {
     const Cursor cursor = next;
-    const DenseSlice slice = slicer.take(next, room);
+    const DenseSlice slice = slicer.template take<true>(next, room);
     Value* const image = load_slice<M>(problem.source, slice, room);
     const Maybe<M> open = total_at_tails(problem.combine, image + slice.start, slice.length, slice.tails);
     const WarpScan<S> lanes = warp_scan<tuning::part_block>(join, {open, slice.tails != 0 ? 1U : 0U});
@@ -75,7 +75,7 @@ cudaError_t reduce_layout(const Segments<Offset>& segments, const Problem& probl
   auto slicer = slicer_for<false>(segments, problem);
   const auto rounds = static_cast<unsigned>(
       smaller(divide_up(slicer.slices(), tuning::segment_blocks * part_warps), tuning::most_segment_rounds));
-  return launch_chains(reduce_segments_kernel<decltype(slicer), Problem>, slicer.chains(rounds), tuning::part_block,
+  return launch_chains(reduce_segments_kernel<decltype(slicer), Problem>, slicer.chains(rounds), block_for(slicer),
                        scratch, stream, slicer, problem, rounds);
 }
 

@@ -91,10 +91,21 @@ struct RowSlice : DenseSlice {
 template <class Value>
 struct RowSlicer {
   using Room = detail::Room<sizeof(Value)>;
-  static_assert(Room::places * Room::places / 2 < 1U << SmallDivisor::shift,
-                "a slice's bundles must suit a SmallDivisor");
+  static constexpr int blocks_resident = tuning::row_blocks_resident(sizeof(Value));
+  static constexpr unsigned most_places = tuning::stretched_row_items(sizeof(Value)) * warp_size;
+  static constexpr std::size_t usual_tile = std::size_t{Room::places} * part_warps;
+  static constexpr std::size_t stretched_tile = std::size_t{most_places} * part_warps;
+  static constexpr std::size_t widest_to_scan =
+      larger(usual_tile * tuning::most_row_tiles(sizeof(Value)), stretched_tile);
+  static_assert(most_places * most_places / 2 < 1U << SmallDivisor::shift, "bundles must suit a SmallDivisor");
   Rows layout;
   RowShape shape;
+
+  static unsigned items_for(std::size_t width) {
+    return width > usual_tile && width <= stretched_tile ? most_places / warp_size : Room::items;
+  }
+
+  [[nodiscard]] __host__ __device__ unsigned room_size() const { return Room::size_for(shape.pitch); }
 
   [[nodiscard]] ChainShape chains() const {
     return {divide_up(divide_up(layout.count, shape.rows) * shape.slices, part_warps),
@@ -135,7 +146,7 @@ inline std::size_t span_of(const Rows& rows) { return (rows.count - 1) * rows.st
 
 template <bool Reverse, class Problem>
 RowSlicer<typename Problem::Value> slicer_for(const Rows& rows, const Problem& /*problem*/) {
-  return {rows, shape_of_rows(rows.width, Room<sizeof(typename Problem::Value)>::items)};
+  return {rows, shape_of_rows(rows.width, RowSlicer<typename Problem::Value>::items_for(rows.width))};
 }
 
 }  // namespace

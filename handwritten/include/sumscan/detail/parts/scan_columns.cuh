@@ -83,7 +83,8 @@ unsigned strip_to_scan(std::size_t width) {
 template <class Value>
 ColumnTiles tiles_to_scan(const Columns& layout, bool overlap) {
   const unsigned strip = strip_to_scan<Value>(layout.width);
-  ColumnTiles tiles = ColumnTiles::of(layout, strip, overlap && strip < layout.width ? strip_overlap<Value> : 0);
+  ColumnTiles tiles =
+      ColumnTiles::of(layout, tuning::column_block, strip, overlap && strip < layout.width ? strip_overlap<Value> : 0);
   tiles.rows = tiles.tiers * tuning::column_items(sizeof(Value));
   return tiles;
 }
@@ -94,7 +95,7 @@ cudaError_t scan_columns(const Columns& layout, const Problem& problem, bool ove
   if (columns_are_short(layout, tuning::columns_a_row_to_scan))
     return walk_short_columns<true>(layout, problem, stream);
   const ColumnTiles tiles = tiles_to_scan<typename Problem::Value>(layout, overlap);
-  return launch_chains(scan_columns_kernel<Problem>, tiles.chains(), tuning::column_block, scratch, stream, tiles,
+  return launch_chains(scan_columns_kernel<Problem>, tiles.chains(), {tuning::column_block}, scratch, stream, tiles,
                        problem);
 }
 

@@ -15,7 +15,7 @@ __global__ __launch_bounds__(tuning::part_block, resident<Slicer>) void scan_par
     const StretchChains<ScanStretches<Problem>> chains, const Slicer slicer, const Problem problem) {
   using M = typename Problem::Monoid;
   using S = ScanStretches<Problem>;
-  auto room = Slicer::Room::of_this_warp();
+  auto room = Slicer::Room::of_this_warp(slicer.room_size());
   const S join(problem.combine);
   take_turn_in_stream(gridDim.x <= tuning::brief_blocks, [] {});
   const Link link = chains.begin();
@@ -47,7 +47,7 @@ __global__ __launch_bounds__(tuning::part_block, resident<Slicer>) void scan_par
 
 template <class Slicer, class Problem>
 cudaError_t scan_slices(const Slicer& slicer, const Problem& problem, Scratch scratch, cudaStream_t stream) {
-  return launch_chains(scan_parts_kernel<Slicer, Problem>, slicer.chains(), tuning::part_block, scratch, stream, slicer,
+  return launch_chains(scan_parts_kernel<Slicer, Problem>, slicer.chains(), block_for(slicer), scratch, stream, slicer,
                        problem);
 }
 

@@ -26,12 +26,15 @@ template <bool Reverse, class Value>
 struct SegmentSlicer {
   using Room = detail::Room<sizeof(Value)>;
   static constexpr unsigned places = Room::places;
+  static constexpr int blocks_resident = tuning::part_blocks_resident(Room::element_bytes);
   const void* offsets;
   bool wide;  // whether they have 64 bits
   std::size_t count;
   std::size_t n;
   std::size_t lookahead;  // how many offsets ahead a scan fetches into L2, for later tiles to search
   bool crowded;           // whether an average slice has many marks
+
+  __host__ __device__ static constexpr unsigned room_size() { return Room::size_for(); }
 
   [[nodiscard]] std::size_t slices() const { return divide_up(n + count, places); }
 
@@ -71,16 +74,21 @@ struct SegmentSlicer {
   /// Where the slice's segment j ends, counting from its first element. A mark takes a place but has no element, so
   /// this list fits behind the image, from the end of the room backwards. It starts with a 0 for segment -1.
   __device__ static std::uint16_t& end_of(Room& room, int j) {
-    return reinterpret_cast<std::uint16_t*>(room.bytes + Room::size)[-2 - j];
+    return reinterpret_cast<std::uint16_t*>(room.bytes + room_size())[-2 - j];
   }
 
-  /// Lists the ends of the segments that end in the cursor's slice, and returns the next slice's cursor.
-  template <int Batch>
-  __device__ Cursor list_ends(const Cursor& cursor, Room& room) const {
+  /// A byte for each element, which is 1 if a segment ends there. Bits would need atomics, which short segments make
+  /// slow. Empty segments store the same 1 again, or one in the spare byte before the first.
+  __device__ static unsigned char* flags_in(Room& room) { return room.bytes + vector_bytes; }
+
+  /// Flags the ends of the segments that end in the cursor's slice, and returns the next slice's cursor.
+  template <bool ListsEnds, int Batch>
+  __device__ Cursor flag_ends(const Cursor& cursor, Room& room) const {
     const unsigned open = places - cursor.ceded;
     const unsigned remaining = count_from(cursor.segment, places + 1, count);
-    if (lane_id() == 0) end_of(room, -1) = 0;
+    if (ListsEnds && lane_id() == 0) end_of(room, -1) = 0;
     unsigned marks = 0;
+    unsigned ceded = 0;
 #pragma unroll 1
     for (unsigned first = 0; first == marks && first < remaining; first += Batch * warp_size) {
       const auto own = static_cast<int>(first + lane_id());
@@ -96,50 +104,55 @@ struct SegmentSlicer {
       };
       wide ? fetch(std::uint64_t{}) : fetch(std::uint32_t{});
       unsigned inside = 0;
+      bool cedes = false;
 #pragma unroll
       for (int i = 0; i < Batch; ++i) {
-        end_of(room, own + i * warp_size) = static_cast<std::uint16_t>(ends[i]);
-        inside += ends[i] + own + i * warp_size <= open ? 1 : 0;
+        if (ListsEnds) end_of(room, own + i * warp_size) = static_cast<std::uint16_t>(ends[i]);
+        const unsigned place = ends[i] + own + i * warp_size;
+        if (place <= open) {
+          (flags_in(room) - 1)[ends[i]] = 1;
+          ++inside;
+        }
+        cedes |= place == open;
       }
       marks = smaller(marks + broadcast(warp_reduce(Adder<unsigned>{}, inside), 0), remaining);
+      if (__any_sync(all_lanes, cedes)) ceded = 1;
     }
     __syncwarp();
-    const unsigned ceded = marks > 0 && end_of(room, static_cast<int>(marks) - 1) + marks - 1 == open ? 1 : 0;
     return {cursor.element + (open + ceded - marks), cursor.segment + marks, ceded};
   }
 
-  /// The slice at the cursor, which moves on to the next. A whole warp calls it.
+  /// The slice at the cursor, which moves on to the next. A whole warp calls it. Only a reduction needs `end_of`.
+  template <bool ListsEnds>
   __device__ DenseSlice take(Cursor& cursor, Room& room) const {
-    constexpr unsigned items = Room::items;
-    constexpr unsigned flags = divide_up(items, vector_bytes) * vector_bytes;
+    constexpr unsigned vectors = divide_up(Room::items, vector_bytes);  // of flags, for each lane
+    constexpr unsigned flags = vectors * vector_bytes;
+    auto* const own_flags = reinterpret_cast<uint4*>(flags_in(room) + std::size_t{flags} * lane_id());
+#pragma unroll
+    for (unsigned i = 0; i < vectors; ++i) own_flags[i] = {};
+    __syncwarp();
     const Cursor start = cursor;
-    cursor = crowded ? list_ends<tuning::offsets_in_flight>(start, room)
-                     : list_ends<tuning::few_offsets_in_flight>(start, room);
+    cursor = crowded ? flag_ends<ListsEnds, tuning::offsets_in_flight>(start, room)
+                     : flag_ends<ListsEnds, tuning::few_offsets_in_flight>(start, room);
     const unsigned elements = count_from(start.element, static_cast<unsigned>(cursor.element - start.element), n);
-    const auto marks = static_cast<int>(cursor.segment - start.segment);
+    const unsigned run = (elements + warp_size - 1) / warp_size | 1U;  // shorter where marks take many places
 
     std::uint64_t tails = 0;
-    if (marks > 0) {
-      // A byte for each element needs no atomics, which short segments would make slow.
-      auto* const own_flags = reinterpret_cast<uint4*>(room.bytes + std::size_t{flags} * lane_id());
+    if (cursor.segment > start.segment) {
+      std::uint64_t bits = 0;
 #pragma unroll
-      for (unsigned i = 0; i < flags / vector_bytes; ++i) own_flags[i] = {};
-      __syncwarp();
-#pragma unroll 4
-      for (int j = lane_id(); j < marks; j += warp_size) {
-        const unsigned last = end_of(room, j) - 1U;
-        if (end_of(room, j - 1) <= last && last < elements) room.bytes[last + last / items * (flags - items)] = 1;
-      }
-      __syncwarp();
-#pragma unroll
-      for (unsigned i = 0; i < flags / vector_bytes; ++i) {
+      for (unsigned i = 0; i < vectors; ++i) {
         const uint4 bytes = own_flags[i];
         const auto eight_bits = [](unsigned low, unsigned high) { return (low | high << 4U) * 0x01020408U >> 24U; };
-        tails |= std::uint64_t{eight_bits(bytes.x, bytes.y) | eight_bits(bytes.z, bytes.w) << 8U} << vector_bytes * i;
+        bits |= std::uint64_t{eight_bits(bytes.x, bytes.y) | eight_bits(bytes.z, bytes.w) << 8U} << vector_bytes * i;
       }
+      // A run's flags are among those that two neighbouring lanes have read.
+      const auto reader = static_cast<int>(lane_id() * run / flags);
+      const unsigned skipped = lane_id() * run % flags;
+      tails = broadcast(bits, reader) >> skipped | broadcast(bits, reader + 1) << (flags - skipped);
     }
     room.vacate();
-    return DenseSlice::of(start.element, elements, items, tails);
+    return DenseSlice::of(start.element, elements, run, tails);
   }
 
   template <class Source>
@@ -149,7 +162,7 @@ struct SegmentSlicer {
     if (cursor.segment < count && start_of(cursor.segment + 1) > cursor.element)
       prefetch_elements(source, cursor.element, count_from(cursor.element, places, n));
     const std::size_t first = cursor.segment;
-    const DenseSlice slice = take(cursor, room);
+    const DenseSlice slice = take<false>(cursor, room);
     const unsigned ahead = count_from(first + lookahead, static_cast<unsigned>(cursor.segment - first), count);
     const std::size_t lowest = Reverse ? count - first - lookahead - ahead : first + lookahead;
     const unsigned words = wide ? 2 : 1;

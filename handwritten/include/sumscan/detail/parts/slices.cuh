@@ -2,6 +2,7 @@
 // parts end in it. This file moves slices between a source or sink and their image.
 #pragma once
 
+#include <sumscan/detail/parts/chain.cuh>
 #include <sumscan/detail/parts/images.cuh>
 #include <sumscan/detail/parts/runs.cuh>
 
@@ -13,22 +14,27 @@ template <std::size_t Bytes>
 struct Room {
   static constexpr unsigned items = tuning::part_items(Bytes);  // in the longest run
   static constexpr unsigned places = items * warp_size;
-  static constexpr std::size_t element_bytes = larger<std::size_t>(Bytes, 4);
-  /// An image may start anywhere in the first line, and have one more element. Wide ones may come in two planes.
-  static constexpr std::size_t size = places * element_bytes + (Bytes > 4 ? 2 : 1) * (line_bytes + vector_bytes);
+  static constexpr unsigned element_bytes = larger<unsigned>(Bytes, 4);
   unsigned char* bytes;
   std::uint64_t* barriers;  // two, used in turn: racecheck cannot tell that copies on one barrier do not overlap
+  unsigned size = 0;
   unsigned bulk_loads = 0;
 
-  __device__ static Room of_this_warp() {
-    __shared__ __align__(vector_bytes) unsigned char all_bytes[tuning::part_warps][size];
+  /// An image may start anywhere in the first line, and have one more element. Wide ones may come in two planes.
+  __host__ __device__ static constexpr unsigned size_for(unsigned run = items) {
+    return run * warp_size * element_bytes + (Bytes > 4 ? 2 : 1) * (line_bytes + vector_bytes);
+  }
+
+  /// The launch must give the block that much for each warp.
+  __device__ static Room of_this_warp(unsigned size) {
+    extern __shared__ __align__(vector_bytes) unsigned char all_rooms[];
     __shared__ std::uint64_t barriers[tuning::part_warps][2];
-    return {all_bytes[warp_id()], barriers[warp_id()]};
+    return {all_rooms + std::size_t{size} * warp_id(), barriers[warp_id()], size};
   }
 
   /// Half of the room, for one of its last two copies.
   [[nodiscard]] __device__ Room plane(unsigned index) const {
-    return {bytes + index * (size / 2), barriers, bulk_loads + index};
+    return {bytes + std::size_t{index} * (size / 2), barriers, size / 2, bulk_loads + index};
   }
 
   /// A whole warp calls this between two uses.
@@ -53,7 +59,12 @@ struct Room {
 
 /// The blocks that a multiprocessor should have the registers for.
 template <class Slicer>
-constexpr int resident = within_limits(tuning::part_blocks_resident(Slicer::Room::element_bytes), tuning::part_block);
+constexpr int resident = within_limits(Slicer::blocks_resident, tuning::part_block);
+
+template <class Slicer>
+BlockShape block_for(const Slicer& slicer) {
+  return {tuning::part_block, tuning::part_warps * slicer.room_size()};
+}
 
 /// A slice whose elements are as close together in the input and in the image as they are in the output.
 struct DenseSlice {

@@ -293,7 +293,9 @@ void expect_room_for(const detail::ColumnTiles& tiles) {
   Chains chains{{scratch}, tiles.chains()};
   ASSERT_GE(chains.share_out_slots(), std::min<std::size_t>(chains.shape.tiles, 400))
       << count << " of " << length << " by " << width << ", " << chains.mailbox.stride << " words";
-  const unsigned slots = chains.tile_ring.value * tiles.strip + chains.group_ring.value * chains.group_slots;
+  // A chain's last group posts no total, so a chain of one group has no ring of groups.
+  const unsigned groups = chains.shape.links > Chains::fan ? chains.group_ring.value : 0;
+  const unsigned slots = chains.tile_ring.value * tiles.strip + groups * chains.group_slots;
   ASSERT_LE(slots * chains.mailbox.stride, scratch.words);
 }
 

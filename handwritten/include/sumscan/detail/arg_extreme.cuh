@@ -57,7 +57,7 @@ struct PackedArgExtreme {
 
   __device__ static Value identity() { return {Op::template identity<Rank>, ~0U}; }
   __device__ static Value placed(Number item, std::size_t index) {
-    const Rank rank = Order::lift(item);
+    const Rank rank = Order::lift(item);  // NOLINT(bugprone-signed-char-misuse): int8_t is a number here
     const Rank negative_zero = std::is_floating_point_v<Number> && rank == Rank(-1) ? 1 : 0;
     return {rank + negative_zero, 2 * static_cast<unsigned>(index) + negative_zero};
   }

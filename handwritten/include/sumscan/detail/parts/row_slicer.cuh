@@ -102,6 +102,7 @@ struct RowSlicer {
   RowShape shape;
 
   static unsigned items_for(std::size_t width) {
+    // NOLINTNEXTLINE(misc-redundant-expression): for some sizes of element, the two tiles are the same
     return width > usual_tile && width <= stretched_tile ? most_places / warp_size : Room::items;
   }
 

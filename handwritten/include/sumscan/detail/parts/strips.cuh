@@ -30,8 +30,9 @@ class TileImage {
     __shared__ __align__(vector_bytes) unsigned char bytes[most_places * sizeof(Value) + line_bytes];
     __shared__ std::uint64_t barriers[tuning::column_block / warp_size];
     if (narrow_) {
-      Room<sizeof(Value)> room{bytes + warp_id() * share * sizeof(Value), &barriers[warp_id()]};
-      start_ = load_slice<M>(source, own_slice(), room) - warp_id() * share;
+      const unsigned skipped = warp_id() * share;
+      Room<sizeof(Value)> room{bytes + skipped * sizeof(Value), &barriers[warp_id()]};
+      start_ = load_slice<M>(source, own_slice(), room) - skipped;
     } else {
       load_strip<M>(source, bytes);
     }
@@ -77,7 +78,8 @@ class TileImage {
 
   [[nodiscard]] __device__ DenseSlice own_slice() const {
     const unsigned skipped = warp_id() * share;
-    return {corner() + skipped, count_from(skipped, share, seat_.rows * tiles_.strip), 0, 0, 0};
+    const unsigned elements = seat_.rows * tiles_.strip;
+    return {corner() + skipped, count_from(skipped, share, elements), 0, 0, 0};
   }
 
   /// The column where this thread's first vector starts, which may lie before the strip.

@@ -33,7 +33,7 @@ class Naming:
             ranked = rows.drop_duplicates("impl").assign(rank=lambda once: once["standing"].map(STANDINGS.index))
             rows = ranked.sort_values(["rank", "ladder_step", "impl"])
         elif pd.api.types.is_numeric_dtype(rows[column]):
-            rows = rows.sort_values(column)
+            rows = rows.sort_values(column, kind="stable")
         return self.ordered(column, rows[column].unique().tolist())
 
     def ordered(self, column: str, values: Iterable[Any]) -> list[Any]:

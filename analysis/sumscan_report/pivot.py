@@ -61,7 +61,8 @@ def with_values(rows: pd.DataFrame, quantity: Quantity) -> pd.DataFrame:
     rows = rows[(rows["quoted"] & rows[quantity.column].notna()) | rows["status"].isin(FAILED)]
     if rows.empty:
         raise InputError(f"no row that may be quoted has a value for {quantity.column}")
-    return rows.sort_values("status", key=lambda status: status != "ok").drop_duplicates(keys_of(rows)).sort_index()
+    ok_first = rows.sort_values("status", key=lambda status: status != "ok", kind="stable")
+    return ok_first.drop_duplicates(keys_of(rows)).sort_index()
 
 
 def pivoted(rows: pd.DataFrame, down: list[str], across: list[str], quantity: Quantity, naming: Naming) -> Pivot:

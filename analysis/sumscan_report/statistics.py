@@ -48,7 +48,7 @@ def ratio(name: str, over: pd.DataFrame, under: pd.DataFrame) -> dict[str, "pd.S
 def _fastest_on_same_problem(
     rows: pd.DataFrame, candidates: pd.DataFrame, axes: list[str], by: str = "time_us"
 ) -> pd.DataFrame:
-    fastest = candidates.sort_values(by, ascending=by == "time_us").drop_duplicates(axes).set_index(axes)
+    fastest = candidates.sort_values(by, ascending=by == "time_us", kind="stable").drop_duplicates(axes).set_index(axes)
     return rows[axes].join(fastest[["impl", "case", "gb_per_s", *_ESTIMATE]], on=axes)
 
 

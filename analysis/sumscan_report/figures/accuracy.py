@@ -87,7 +87,7 @@ def _errors(axes: Axes, rows: pd.DataFrame, pens: Pens, x: str, y: str, extra: L
     is_grey = (rows["standing"] == "step") & (
         pens.rows.query("standing == 'step'")["impl"].nunique() > _MOST_NAMED_STEPS
     )
-    for _, _, line in pens.series(rows[is_grey].sort_values(x)):
+    for _, _, line in pens.series(rows[is_grey].sort_values(x, kind="stable")):
         axes.plot(line[x].to_numpy(), line[y].to_numpy(), **_STEP | (extra or {}))
         pens.note("the ladders' steps", Line2D([], [], **_STEP))
     pens.lines(axes, rows[~is_grey], x, y, extra)

@@ -68,7 +68,7 @@ def _worst_errors(rows: pd.DataFrame) -> pd.DataFrame:
     """Over all settings, modes and offsets. Exact results have no place on a logarithmic axis."""
     rows = rows[(rows["status"] == "ok") & (rows["error"] > 0) & (rows["n"] > 0)]
     inputs = ["file", "impl", *(axis for axis in of_table(rows) if axis not in _NOT_OF_AN_ERROR)]
-    return rows.sort_values("error").drop_duplicates(inputs, keep="last").sort_index()
+    return rows.sort_values("error", kind="stable").drop_duplicates(inputs, keep="last").sort_index()
 
 
 def _beside_the_cpu(rows: pd.DataFrame) -> pd.DataFrame:

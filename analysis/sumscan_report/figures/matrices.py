@@ -73,7 +73,7 @@ def _distinct_outputs(axes: Axes, rows: pd.DataFrame, pens: Pens) -> None:
 
 def _verdicts(axes: Axes, rows: pd.DataFrame, pens: Pens) -> None:
     """A failure of any row decides its cell; a cell is skipped only if all its rows were."""
-    deciding = rows.assign(severity=rows["status"].map(SEVERITY)).sort_values("severity")
+    deciding = rows.assign(severity=rows["status"].map(SEVERITY)).sort_values("severity", kind="stable")
     deciding = deciding.drop_duplicates(["impl", "op", "type"], keep="last")
     codes = deciding.assign(code=deciding["status"].map(STATUSES.index))
     matrix = codes.pivot_table(index="impl", columns=["op", "type"], values="code")

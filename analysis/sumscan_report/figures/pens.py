@@ -60,7 +60,7 @@ class Pens:
 
     def lines(self, axes: Axes, rows: pd.DataFrame, x: str, y: str, extra: Look | None = None) -> None:
         """With the 95% interval as a band, if the rows have one."""
-        for impl, file, line in self.series(rows.sort_values(x)):
+        for impl, file, line in self.series(rows.sort_values(x, kind="stable")):
             look, xs = self.enter(impl, file), line[x].to_numpy(float)
             lone_point: Look = _LONE_POINT if len(line) == 1 and not look["marker"] else {}
             axes.plot(xs, line[y].to_numpy(float), **look | lone_point | (extra or {}))

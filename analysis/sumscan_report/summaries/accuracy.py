@@ -40,7 +40,8 @@ def costs(files: list[Results], impls: str) -> pd.DataFrame:
     def column(results: Results) -> dict[str, str]:
         cells = {}
         for case, rows in _by_case(results, _costs(results, impls).query("n == n.max()")):
-            ordinary, worst = rows[rows["data"].isin(_ORDINARY)]["cost"].max(), rows.sort_values("cost").iloc[-1]
+            ordinary = rows[rows["data"].isin(_ORDINARY)]["cost"].max()
+            worst = rows.sort_values("cost", kind="stable").iloc[-1]
             note = ", ".join(filter(None, [worst["data"], worst["disturbances"]]))
             cells[case] = f"{ordinary:.3f}; {worst['cost']:.3f} ({note})"
         return cells
@@ -63,7 +64,8 @@ def ulps(files: list[Results], choice: str) -> pd.DataFrame:
     op, kind, *impls = choice.split(",")
     rows = on_shared_inputs(at_usual_settings(_studied(files[0])))
     rows = rows[(rows["op"] == op) & (rows["type"] == kind) & ~rows["data"].isin(["infinite", "nan", "overflow"])]
-    rows = rows[rows["n"] == rows.groupby("n")["data"].nunique().idxmax()].sort_values("condition_number")
+    rows = rows[rows["n"] == rows.groupby("n")["data"].nunique().idxmax()]
+    rows = rows.sort_values("condition_number", kind="stable")  # the default sort breaks ties differently on each CPU
     worst = rows.pivot_table(index="data", columns="impl", values="ulps", aggfunc="max", sort=False)
     return worst[impls].map(_number).rename_axis(f"n = {words.size(rows['n'].iloc[0])}").reset_index()
 

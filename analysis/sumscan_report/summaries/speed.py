@@ -32,7 +32,7 @@ def headline(files: list[Results], impl: str) -> pd.DataFrame:
         cells = {label: spread(part["ratio"]) for label, part in by_operation_and_type(results, f32)}
         ours, theirs = (_one_gibibyte_scans(results, name)["of_copy"]["f32"] for name in (impl, results.peer))
         cells["scan of 1 GiB of f32, share of a copy's bandwidth"] = f"{ours:.1%} ({results.peer}: {theirs:.1%})"
-        worst = paired.sort_values("ratio").iloc[0]
+        worst = paired.sort_values("ratio", kind="stable").iloc[0]
         cells["worst case of the suite"] = f"{worst['ratio']:.2f}× ({_case(worst)})"
         cells["cases lost"] = f"{(paired['ratio'] < 1).sum()} of {len(paired)}"
         return cells
@@ -141,7 +141,7 @@ def _against_any_version(versions: list[Results], impl: str) -> pd.DataFrame:
     paired = pd.concat(standard(against_fastest_library(results, impl)) for results in versions)
     problem = _shared_axes(versions)
     paired = paired[paired.groupby(problem)["ratio"].transform("size") == len(versions)]
-    return paired.sort_values("ratio").drop_duplicates(problem)
+    return paired.sort_values("ratio", kind="stable").drop_duplicates(problem)
 
 
 def cccl_headline(files: list[Results], impl: str) -> pd.DataFrame:

@@ -33,7 +33,7 @@ struct Slice {
 
   /// An array's image starts at the same place in a line as the slice does. Otherwise bulk copies lose up to 15%.
   template <class Array>
-  [[nodiscard]] __device__ auto image_of([[maybe_unused]] const Array& array, char* room) const {
+  __device__ auto image_of([[maybe_unused]] const Array& array, char* room) const {
     if constexpr (is_planar<Array>) {
       using T = decltype(Array::Item::slope);
       return Planes<T>{image_of(array.slopes, room), image_of(array.offsets, room + size * sizeof(T) + line_bytes)};

@@ -16,7 +16,7 @@ struct LongRowsProblem : ScanProblem<Inclusive, Reverse, Source, M, Sink> {
   std::size_t first_row = 0;  // of this launch
   unsigned tiles = 0;         // in a row
 
-  [[nodiscard]] __device__ auto own() const {
+  __device__ auto own() const {
     const std::size_t row = first_row + blockIdx.y;
     auto row_in = from(this->source, row * stride);
     auto row_out = from(this->sink, row * this->n);

@@ -83,10 +83,11 @@ const std::vector<Axis>& axes() {
   return all;
 }
 
-const Axis& axis_named(const std::string& key) {
+const Axis& axis_named(const std::string& key, const Values& other_keys) {
   if (const auto found = std::ranges::find(axes(), key, &Axis::key); found != axes().end()) return *found;
   Values keys;
   for (const Axis& known : axes()) keys.emplace_back(known.key);
+  keys.insert(keys.end(), other_keys.begin(), other_keys.end());
   throw UsageError(fmt::format("unknown key '{:.60}'; the keys are {}", key, fmt::join(keys, ", ")));
 }
 

@@ -46,8 +46,8 @@ struct Axis {
 /// In the order of a row's name.
 const std::vector<Axis>& axes();
 
-/// Throws UsageError, with the keys, if there is none.
-const Axis& axis_named(const std::string& key);
+/// Throws UsageError if there is none. It lists the axes' keys, and any others that the caller takes.
+const Axis& axis_named(const std::string& key, const Values& other_keys = {});
 
 /// Such as --blocks-per-sm.
 std::string flag_for(const Axis& axis);

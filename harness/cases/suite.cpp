@@ -45,7 +45,7 @@ struct Table {
 };
 
 Values values_of(const Statement& statement) {
-  if (statement.key != optional_key) return spell_out(statement.key, statement.values);
+  if (statement.key != optional_key) return spell_out(axis_named(statement.key, {optional_key}).key, statement.values);
   Values present;
   for (const std::string& glob : comma_separated(statement.values))
     std::ranges::copy(any_matching_names(glob), std::back_inserter(present));

@@ -85,6 +85,7 @@ def test_a_comma_within_a_size_is_noted(run_suite):
     ("text", "cause"),
     [
         (SUITE.replace("size = [", "sizes = ["), "line 5: unknown key 'sizes'"),
+        (SUITE.replace("size = [", "optional = ["), ", optional_impl"),
         (SUITE.replace('"f64"', '"double"'), "line 9: unknown type 'double'"),
         (SUITE.replace("[8, 16]", "[8, 16"), "line 5"),
         (SUITE.replace("[8, 16]", "[]"), "line 5: 'size' has no values"),
@@ -92,7 +93,7 @@ def test_a_comma_within_a_size_is_noted(run_suite):
         ("", "no keys"),
         ("#" * 100_000, "limit"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_suite_is_refused_with_its_line(run_suite, text, cause):
     run = run_suite(text)

@@ -105,8 +105,10 @@ inline std::vector<Lengths> distributions(std::size_t size, std::uint64_t seed, 
   add("long", [&](std::size_t /*part*/) { return -3000 * std::log(uniform()); });
   add("mostly empty", [&](std::size_t /*part*/) { return random() % 10 == 0 ? 100 : 0; });
   add("a long gap", [&](std::size_t part) { return part > 50 && part < size / 2 ? 0 : 37; });
+  add("crowds and gaps", [&](std::size_t part) { return part % 400 == 0 ? random() % 2500 : 1 + random() % 2; });
   // Parts that end just before, at and just after the ends of slices.
-  const std::size_t slice = std::size_t{32} * tuning::part_items(4 << seed % 2);
+  const unsigned runs[] = {tuning::part_items(4), tuning::part_items(8), tuning::key_items(4)};
+  const std::size_t slice = std::size_t{32} * runs[seed % 3];
   add("slices", [&](std::size_t /*part*/) { return random() % 4 == 0 ? 0 : slice - 2 + random() % 4; });
   return all;
 }
@@ -127,8 +129,9 @@ void for_rows(Scale scale, const Visit& visit) {
     for (const Rows rows : {Rows{2, 5'900'001}, Rows{19, 151'936}, Rows{1'000'003, 3}}) visit(shape_of(rows));
     return;
   }
-  for (const std::size_t width : {0,   1,   2,    3,    8,    11,   12,   23,   24,   32,   34,   43,   44,   64,    87,
-                                  256, 353, 1057, 1376, 1377, 2752, 2753, 4224, 5504, 5505, 8064, 8065, 8449, 20'001}) {
+  for (const std::size_t width :
+       {0,  1,   2,   3,    8,    11,   12,   23,   24,   32,   34,   43,   44,   48,   63,    64,
+        87, 256, 353, 1057, 1376, 1377, 2752, 2753, 4224, 5504, 5505, 8064, 8065, 8449, 20'001}) {
     visit(shape_of(Rows{3 + 7000 / (width + 1), width}));
     visit(shape_of(Rows{2 + 1500 / (width + 1), width, width + 1 + width % 5}));
   }
@@ -138,12 +141,13 @@ void for_rows(Scale scale, const Visit& visit) {
 
 template <class Visit>
 void for_columns(Scale scale, const Visit& visit) {
-  const std::vector<Columns> large{{1'200'001, 2}, {140'000, 31},  {33'000, 129},
+  const std::vector<Columns> large{{1'200'001, 2}, {140'000, 31},  {33'000, 145},
                                    {5000, 1001},   {3, 1'000'003}, {40, 7, 15'000}};
-  const std::vector<Columns> small{{0, 5},       {5, 0},     {5, 5, 0},    {1, 1},        {1, 700},     {2, 1025},
-                                   {16, 3, 99},  {17, 1},    {17, 3, 800}, {20'000, 1},   {32'768, 3},  {9001, 2},
-                                   {3000, 3, 3}, {264, 32},  {265, 33},    {700, 64},     {600, 65, 2}, {300, 129},
-                                   {140, 300},   {9000, 17}, {5000, 40},   {33, 1000, 2}, {18, 4101},   {20, 8300}};
+  const std::vector<Columns> small{{0, 5},       {5, 0},     {5, 5, 0},    {1, 1},      {1, 700},     {2, 1025},
+                                   {16, 3, 99},  {17, 1},    {17, 3, 800}, {20'000, 1}, {32'768, 3},  {9001, 2},
+                                   {3000, 3, 3}, {264, 32},  {265, 33},    {700, 64},   {600, 65, 2}, {300, 129},
+                                   {250, 145},   {140, 300}, {2100, 201},  {9000, 17},  {5000, 40},   {33, 1000, 2},
+                                   {18, 4101},   {20, 8300}};
   for (const Columns& columns : scale == Scale::large ? large : small) visit(shape_of(columns));
 }
 

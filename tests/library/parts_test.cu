@@ -131,9 +131,7 @@ TEST_F(Layouts, ReplayInAGraphWithNewOffsetsAndKeys) {
 }
 
 template <class Offset>
-void try_bad_offsets() {
-  constexpr std::size_t n = 40'000;
-  constexpr std::size_t count = 9000;
+void try_bad_offsets(std::size_t n, std::size_t count) {
   Workspace workspace(n);
   const DeviceArray<Word> in(exact_values<Word>(n, 4));
   std::mt19937_64 random(5);
@@ -156,8 +154,20 @@ void try_bad_offsets() {
 }
 
 TEST_F(Layouts, StayInsideTheirArraysWithBadOffsets) {
-  try_bad_offsets<std::int32_t>();
-  try_bad_offsets<std::int64_t>();
+  try_bad_offsets<std::int32_t>(40'000, 9000);
+  try_bad_offsets<std::int64_t>(40'000, 9000);
+}
+
+TEST_F(Layouts, SurviveBadOffsetsWhereTheSearchGuesses) {
+  try_bad_offsets<std::int32_t>(2'000'000, tuning::segments_worth_a_guess + 7);
+}
+
+// With longer segments in the middle, slices start near the guess, and far from it on either side.
+TEST_F(Layouts, FindSegmentsNearAndFarFromTheGuess) {
+  constexpr std::size_t count = tuning::segments_worth_a_guess + 5;
+  Lengths lengths{"uneven", std::vector<std::size_t>(count)};
+  for (std::size_t i = 0; i < count; ++i) lengths.of[i] = i % 2 + (i > count / 4 && i < count / 4 * 3 ? 1 : 0);
+  expect_sums_and_scans(segments_of<std::int32_t>(lengths));
 }
 
 TEST_F(Layouts, RefuseMissingArraysAndSmallWorkspaces) {
@@ -210,8 +220,8 @@ TEST_F(Layouts, EmptyOldWordsAndSurviveTheStampWrappingRound) {
 
 // Whether strips overlap, and whether they move by vectors, depends on both arrays' places in a sector.
 TEST_F(Layouts, ScanStripsOfColumnsAtEveryAlignment) {
-  for (const std::size_t width : {66, 121, 128, 183}) {
-    const auto shape = shape_of(Columns{450, width});
+  for (const std::size_t width : {66, 131, 145, 177, 183, 256}) {
+    const auto shape = shape_of(Columns{350, width});
     Workspace workspace(shape.elements);
     const auto values = exact_values<Word>(shape.inputs, width);
     auto expected = scans_of(shape, values, {}, std::optional<Word>());
@@ -251,10 +261,11 @@ class FewSlots : public GpuTest {
 };
 
 TEST_F(FewSlots, ColumnsGoRoundThemInLaps) {
-  for (const auto& [columns, words] : {std::pair{Columns{120'000, 17}, 700U}, std::pair{Columns{20'000, 100}, 4000U}}) {
+  for (const auto& [columns, words] : {std::pair{Columns{140'000, 17}, 700U}, std::pair{Columns{20'000, 100}, 3600U},
+                                       std::pair{Columns{9000, 201}, 5000U}}) {
     const auto shape = shape_of(columns);
     const detail::Scratch scratch = first_words(words);
-    detail::ScanColumnChains<Word> chains{{scratch}, detail::tiles_to_scan<Word>(columns, true).chains()};
+    detail::ColumnChains<Word> chains{{scratch}, detail::tiles_to_scan<Word>(columns, true).chains()};
     chains.share_out_slots();
     ASSERT_GT(chains.laps, 4);
     expect_scans(shape, [&](const Word* in, Word* out) {
@@ -285,25 +296,24 @@ TEST_F(FewSlots, LongRowsTakeSeveralLaunches) {
   }
 }
 
-template <class Chains>
+template <class Value>
 void expect_room_for(const detail::ColumnTiles& tiles) {
   const auto [length, width, count] = tiles.layout;
   const std::size_t bytes = Workspace::bytes_for(count * length * width);
   const detail::Scratch scratch{nullptr, static_cast<unsigned>((bytes - sizeof(detail::ScratchHeader)) / 8)};
-  Chains chains{{scratch}, tiles.chains()};
+  detail::ColumnChains<Value> chains{{scratch}, tiles.chains()};
   ASSERT_GE(chains.share_out_slots(), std::min<std::size_t>(chains.shape.tiles, 400))
       << count << " of " << length << " by " << width << ", " << chains.mailbox.stride << " words";
   // A chain's last group posts no total, so a chain of one group has no ring of groups.
-  const unsigned groups = chains.shape.links > Chains::fan ? chains.group_ring.value : 0;
+  const unsigned groups = chains.shape.links > chains.fan() ? chains.group_ring.value : 0;
   const unsigned slots = chains.tile_ring.value * tiles.strip + groups * chains.group_slots;
   ASSERT_LE(slots * chains.mailbox.stride, scratch.words);
 }
 
 template <class Value>
 void expect_room_for(const Columns& layout) {
-  expect_room_for<detail::ReduceColumnChains<Value>>(detail::tiles_to_reduce<Value>(layout));
-  for (const bool overlap : {false, true})
-    expect_room_for<detail::ScanColumnChains<Value>>(detail::tiles_to_scan<Value>(layout, overlap));
+  expect_room_for<Value>(detail::tiles_to_reduce<Value>(layout));
+  for (const bool overlap : {false, true}) expect_room_for<Value>(detail::tiles_to_scan<Value>(layout, overlap));
 }
 
 // Columns post a total for each column of a tile, so they need the most. This test needs no GPU.

@@ -108,13 +108,15 @@ __host__ __device__ constexpr unsigned part_blocks_resident(std::size_t bytes) {
 
 /// Rows take only as much shared memory as their runs need, so short runs leave room for more blocks.
 __host__ __device__ constexpr unsigned row_blocks_resident(std::size_t bytes) { return by_size(bytes, 9, 9, 8); }
-/// A row's runs may be this long instead, if it then fits in one tile.
+/// A row's runs may be this long instead, if it then fits in one run or one tile.
 constexpr unsigned stretched_row_items(std::size_t bytes) { return by_size(bytes, 63, 43, 11); }
 /// A scan of rows with more tiles than this takes the flat scan's kernel.
 constexpr unsigned most_row_tiles(std::size_t bytes) { return by_size(bytes, 1, 2, 1); }
 
 constexpr unsigned most_bank_conflicts = 4;  // that cost less than padding rows does
-constexpr std::size_t long_row_span = 8192;  // elements that a block takes in a reduction of long rows
+constexpr unsigned harmless_bank_conflicts = 2;
+constexpr std::size_t least_halved_run = 128;  // bytes; shorter runs cost more than the conflicts that they avoid
+constexpr std::size_t long_row_span = 8192;    // elements that a block takes in a reduction of long rows
 
 constexpr unsigned exact_rows_block = 256;
 constexpr std::size_t exact_row_in_a_warp = 4096;  // elements
@@ -123,32 +125,51 @@ constexpr std::size_t exact_row_a_launch = 32768;  // a block adds so many eleme
 constexpr int offsets_in_flight = 12;                  // for each thread
 constexpr int few_offsets_in_flight = 6;               // if that covers an average slice
 constexpr std::size_t offset_lookahead_slices = 3000;  // how far ahead a scan fetches offsets into L2
-constexpr std::size_t segment_blocks = 4096;           // of a reduction, until each warp has the most slices
+constexpr std::size_t segment_blocks = 2376;           // of a reduction, until each warp has the most slices
 constexpr std::size_t most_segment_rounds = 32;
 
-constexpr int key_blocks_resident = 8;
-__host__ __device__ constexpr unsigned tails_in_flight(std::size_t bytes) { return by_size(bytes, 12, 6, 3); }
+// The search for a slice's first segment guesses its place if the segments are many, and those nearby short.
+constexpr std::size_t segments_worth_a_guess = 1 << 20;
+constexpr std::size_t mean_length_worth_a_guess = 32;
+constexpr std::size_t guess_step = 256;  // segments between the probes around the guess
+
+/// Runs of keys are a little shorter, which leaves room for a list of the tails.
+__host__ __device__ constexpr unsigned key_items(std::size_t bytes) { return by_size(bytes, 41, 33, 11); }
+/// A reduction by key holds up to so many of a slice's keys in each thread's registers.
+__host__ __device__ constexpr unsigned keys_held(std::size_t bytes) { return by_size(bytes, 12, 6, 3); }
 
 // Columns.
 
 constexpr int column_block = 256;
-constexpr unsigned column_band_bits = 4;
 
-/// A thread's run in a scan. It is odd, and fills Hopper's shared memory with the number of blocks below.
-__host__ __device__ constexpr unsigned column_items(std::size_t bytes) { return by_size(bytes, 35, 17, 9); }
+/// A scan's tile. It fills Hopper's shared memory with the number of blocks below.
+__host__ __device__ constexpr unsigned column_places(std::size_t bytes) { return by_size(bytes, 10752, 5120, 2368); }
 constexpr int column_scan_blocks_resident = 5;
-__host__ __device__ constexpr unsigned widest_scan_strip(std::size_t bytes) { return by_size(bytes, 64, 32, 16); }
-__host__ __device__ constexpr unsigned narrowest_scan_strip(std::size_t bytes) { return by_size(bytes, 40, 24, 16); }
-constexpr unsigned column_scan_fan = 8;  // tiles in a group; see chain.cuh
-constexpr unsigned column_reduce_fan = 16;
+/// A matrix up to this wide is one strip.
+__host__ __device__ constexpr unsigned widest_single_strip(std::size_t bytes) { return by_size(bytes, 144, 64, 16); }
+__host__ __device__ constexpr unsigned widest_overlapping_strip(std::size_t bytes) {
+  return by_size(bytes, 96, 48, 16);
+}
+constexpr unsigned widest_scan_strip(std::size_t bytes) { return by_size(bytes, 64, 32, 16); }
+constexpr unsigned narrowest_scan_strip(std::size_t bytes) { return by_size(bytes, 40, 24, 16); }
+constexpr std::size_t column_prefetch_distance = 8 << 20;  // bytes
 
-__host__ __device__ constexpr unsigned column_reduce_strip(std::size_t bytes) { return by_size(bytes, 64, 32, 16); }
+/// A group has 2 to this many tiles; see chain.cuh. Small groups are quicker to read, but their sections wait for each
+/// other in turn, which only several strips side by side can hide.
+constexpr unsigned column_scan_fan_bits(std::size_t strips) { return strips > 3 ? 2 : 3; }
+constexpr unsigned column_reduce_fan_bits = 4;
+/// Wider bands are faster, but each of their strips keeps a few groups' slots from the tiles under way.
+constexpr std::size_t most_strips_in_band(unsigned fan_bits) { return fan_bits <= 2 ? 32 : 16; }
+
+constexpr unsigned column_reduce_strip(std::size_t bytes) { return by_size(bytes, 64, 32, 16); }
 /// Tall matrices get larger blocks, whose threads divide more evenly among a strip's columns.
-constexpr int tall_column_block = 512;
-constexpr std::size_t tall_matrix = 32768;  // rows
-constexpr int tall_column_blocks_resident = 2;
-/// One wave, unless a tile would have too few rows or too many batches.
-constexpr std::size_t column_reduce_threads = std::size_t{132} * 1024;
+constexpr int tall_column_block = 384;
+constexpr std::size_t tall_matrix = 32768;   // rows
+constexpr int column_reduce_threads = 1024;  // that a multiprocessor has the registers for
+constexpr std::size_t multiprocessors = 132;
+/// A reduction takes the fewest waves of blocks that it can fill this far, unless a tile would have too few rows or
+/// too many batches.
+constexpr std::size_t full_wave_percent = 85;
 constexpr std::size_t least_column_rows = 256;
 constexpr std::size_t most_column_batches = 64;  // of loads, for each thread
 

@@ -124,6 +124,33 @@ struct Mailbox {
     return total;
   }
 
+  /// Waits for `count` slots that lie `step` apart, at most Most, and adds them to `total` in order. One thread calls
+  /// it.
+  template <unsigned Most, class M>
+  [[nodiscard]] __device__ Maybe<M> add_spaced(const Padded<M>& padded, Maybe<M> total, unsigned stamp, unsigned first,
+                                               unsigned count, unsigned step) const {
+    Letter<Value> letters[Most];  // those beyond `count` start out as if they had arrived
+#pragma unroll
+    for (unsigned i = 0; i < Most; ++i) {
+      for (std::uint64_t& word : letters[i].word) word = ptx::join_words(0, i < count ? stamp : ~stamp);
+    }
+    for (bool arrived = false; !arrived;) {
+      unsigned index = ptx::opaque(first);
+#pragma unroll
+      for (unsigned i = 0; i < Most; ++i, index += step) {
+        if (!letters[i].bears(stamp)) letters[i] = peek(index);
+      }
+      arrived = true;
+#pragma unroll
+      for (const Letter<Value>& letter : letters) arrived &= letter.bears(stamp);
+    }
+#pragma unroll
+    for (unsigned i = 0; i < Most; ++i) {
+      if (i < count) total = padded(total, padded.wrap(letters[i].value()));
+    }
+    return total;
+  }
+
   /// Ends a launch that posts to the first `slots` slots. One thread calls it, after every block has read the stamp.
   /// With RowScratch, one thread of each row does, and the last of them ends the launch.
   __device__ void close(unsigned stamp, unsigned slots) const {

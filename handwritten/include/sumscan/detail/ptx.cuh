@@ -84,6 +84,12 @@ __host__ __device__ __forceinline__ T* as_base(T* pointer) {
   return pointer;
 }
 
+/// Keeps the compiler from working out what depends on a number before a loop, which would take a register for each.
+__device__ inline unsigned opaque(unsigned number) {
+  asm volatile("" : "+r"(number));
+  return number;
+}
+
 __device__ inline unsigned shared_address(const void* pointer) {
   return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
 }

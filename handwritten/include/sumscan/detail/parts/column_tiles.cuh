@@ -10,6 +10,9 @@
 namespace sumscan::detail {
 namespace {
 
+template <class Value>
+using ColumnChains = Chains<Value, BandShape>;
+
 /// One thread's place.
 struct ColumnSeat {
   unsigned column;  // in the strip
@@ -28,34 +31,33 @@ struct ColumnTiles {
   Columns layout;
   unsigned strip;  // columns
   unsigned tiers;
-  unsigned band_bits;  // a band of 2 to this many strips goes down together, which reads longer pieces of each row
-  Divisor bands;       // in a matrix
-  unsigned overlap;    // columns that a strip shares with the next
+  unsigned band;     // so many strips go down together, which reads longer pieces of each row
+  Divisor bands;     // in a matrix
+  unsigned overlap;  // columns that a strip shares with the next
+  unsigned fan_bits;
   Divisor tier_size = Divisor(strip);
   unsigned rows = 0;  // in a whole tile
 
   /// As many strips as it takes.
-  static ColumnTiles of(const Columns& layout, unsigned block, unsigned strip, unsigned overlap = 0) {
+  static ColumnTiles of(const Columns& layout, unsigned block, unsigned fan_bits, unsigned strip,
+                        unsigned overlap = 0) {
     const std::size_t strips = divide_up(layout.width - overlap, strip - overlap);
-    unsigned bits = 0;
-    while (bits < tuning::column_band_bits && strips > 1U << bits) ++bits;
-    const Divisor bands(divide_up(strips, 1U << bits));
-    return {layout, strip, block / strip, bits, bands, overlap};
+    const Divisor bands(divide_up(strips, tuning::most_strips_in_band(fan_bits)));
+    const auto band = static_cast<unsigned>(divide_up(strips, bands.value));
+    return {layout, strip, block / strip, band, bands, overlap, fan_bits};
   }
 
-  [[nodiscard]] std::size_t strips() const { return layout.count * bands.value << band_bits; }
+  [[nodiscard]] std::size_t strips() const { return layout.count * bands.value * band; }
 
-  [[nodiscard]] ChainShape chains() const {
+  [[nodiscard]] BandShape chains() const {
     const std::size_t links = divide_up(layout.length, rows);
-    return {strips() * links, static_cast<unsigned>(links), band_bits, strip};
+    return {strips() * links, static_cast<unsigned>(links), strip, fan_bits, band};
   }
 
-  template <class Links>
-  [[nodiscard]] __device__ ColumnSeat seat(const Links& chains, const Link& link) const {
-    const unsigned band = 1U << band_bits;
+  [[nodiscard]] __device__ ColumnSeat seat(const Link& link) const {
     const auto [matrix, own_band] = bands.into(link.chain);
     const auto [tier, in_strip] = tier_size.into(threadIdx.x);
-    const std::size_t left = (std::size_t{own_band} * band + (chains.tile() & (band - 1))) * (strip - overlap);
+    const std::size_t left = (std::size_t{own_band} * band + link.in_band) * (strip - overlap);
     const unsigned columns = left + overlap < layout.width ? count_from(left, strip, layout.width) : 0;
     const std::size_t column = left + in_strip;
     const std::size_t top = matrix * layout.length * layout.width + column;
@@ -73,17 +75,16 @@ struct ColumnTiles {
   }
 };
 
-/// A whole block, as the team that trades for its tile. A column's threads share its entries, and the first adds them.
-template <class M, unsigned Widest, class Links>
+/// A whole block, as the team that trades for its tile. In each column, the first tier's thread posts and reads the
+/// list of tiles, while another may read the list of groups. Each has up to Batch entries in flight.
+template <class M, unsigned Batch>
 struct ColumnTeam {
   using Value = typename M::Value;
-  using Board = Storage<Value>[Links::fan][Widest];
-  const M& combine;
-  const Links& chains;
+  const Padded<M>& padded;
+  const ColumnChains<Value>& chains;
   const ColumnSeat& seat;
-  unsigned tiers;
   unsigned stamp;
-  Board& board;
+  unsigned tier_for_groups;
 
   __device__ static bool hides_past(const Maybe<M>& /*value*/) { return false; }
 
@@ -93,29 +94,18 @@ struct ColumnTeam {
   }
 
   [[nodiscard]] __device__ Maybe<M> total(const Request& request) const {
-    constexpr unsigned batch = sizeof(Value) > 8 ? 1 : sizeof(Value) > 4 ? 2 : Links::fan / 4;
-    const unsigned count = seat.busy ? request.count : 0;
-    if (request.level == Level::groups) __syncthreads();  // the board may still be in use
+    Maybe<M> sum = padded.identity();
+    if (!seat.busy || seat.tier != (request.level == Level::tiles ? 0 : tier_for_groups)) return sum;
+    const auto address = [&](unsigned entry) { return chains.address(request.level, request.poster(entry)); };
 #pragma unroll 1
-    for (unsigned first = seat.tier; first < count; first += batch * tiers) {
-      Address from[batch]{};
-      Letter<Value> letters[batch]{};
-#pragma unroll
-      for (unsigned i = 0, entry = first; i < batch; ++i, entry += tiers) {
-        if (entry >= count) break;
-        from[i] = chains.address(request.level, request.poster(entry));
-        letters[i] = chains.mailbox.peek(from[i].slot + seat.column);
-      }
-#pragma unroll
-      for (unsigned i = 0, entry = first; i < batch; ++i, entry += tiers) {
-        if (entry >= count) break;
-        const unsigned expected = stamp_after(stamp, from[i].lap);
-        while (!letters[i].bears(expected)) letters[i] = chains.mailbox.peek(from[i].slot + seat.column);
-        board[entry][seat.column].value = letters[i].value();
-      }
+    for (unsigned first = 0, size = 0; first < request.count; first += size) {
+      const Address from = address(first);
+      size = smaller(request.count - first, Batch);
+      while (address(first + size - 1).lap != from.lap) size /= 2;
+      sum = chains.mailbox.template add_spaced<Batch>(padded, sum, stamp_after(stamp, from.lap),
+                                                      from.slot + seat.column, size, chains.spacing(request.level));
     }
-    __syncthreads();
-    return add_up_run(combine, &board[0][seat.column].value, 0, seat.tier == 0 ? count : 0, Widest);
+    return sum;
   }
 };
 
@@ -127,13 +117,16 @@ struct Above {
   Maybe<M> whole_tile;  // in tier 0 only
 };
 
-/// The whole block calls this, once. Only the first `filled` tiers have a total of their own.
-template <int Block, unsigned Widest, class M, class Links>
+/// The whole block calls this, once. FanBits is the most that the chains can have. Only the first `filled` tiers have a
+/// total of their own.
+template <int Block, unsigned Widest, unsigned FanBits, class M>
 __device__ Above<M> scan_tiers(const M& combine, const Maybe<M>& own, unsigned filled, const ColumnTiles& tiles,
-                               const ColumnSeat& seat, const Links& chains, const Link& link, bool wants_carry) {
+                               const ColumnSeat& seat, const ColumnChains<typename M::Value>& chains, const Link& link,
+                               bool wants_carry) {
+  constexpr unsigned batch = tuning::by_size(sizeof(typename M::Value), 1U << FanBits, 4, 2);
   __shared__ Storage<typename M::Value> totals[Block];
-  __shared__ Storage<Prefix<M>> carries[Widest];
-  __shared__ typename ColumnTeam<M, Widest, Links>::Board board;
+  __shared__ Storage<Maybe<M>> of_groups[Widest];
+  __shared__ Storage<Maybe<M>> of_tiles[Widest];
   __shared__ unsigned stamp;
   const Padded<M> padded(combine);
   const unsigned ticket = chains.check_in(link);
@@ -147,13 +140,16 @@ __device__ Above<M> scan_tiers(const M& combine, const Maybe<M>& own, unsigned f
     whole_tile = walk_run(combine, column, filled, tiles.strip, 0,
                           [](int /*i*/, auto& tier, const auto& total, bool /*tail*/) { tier = total; });
   }
-  const ColumnTeam<M, Widest, Links> team{combine, chains, seat, tiles.tiers, stamp, board};
-  const Prefix<M> carry = chains.trade(padded, team, link, whole_tile, wants_carry);
-  if (seat.tier == 0) carries[seat.column].value = carry;
+  // The end of a section posts the total of both lists, so one thread must have them.
+  const unsigned tier_for_groups = chains.ends(chains.section(), link) ? 0 : tiles.tiers - 1;
+  const ColumnTeam<M, batch> team{padded, chains, seat, stamp, tier_for_groups};
+  const Traded<M> traded = chains.trade(padded, team, link, whole_tile, wants_carry);
+  if (seat.tier == 0) of_tiles[seat.column].value = traded.tiles;
+  if (seat.tier == tier_for_groups) of_groups[seat.column].value = traded.groups;
   __syncthreads();
   chains.check_out(link, ticket);
   const Maybe<M> tiers = seat.tier == 0 ? padded.identity() : padded.wrap(totals[threadIdx.x - tiles.strip].value);
-  return {carries[seat.column].value, tiers, whole_tile};
+  return {Prefix<M>::of(padded, of_groups[seat.column].value, of_tiles[seat.column].value), tiers, whole_tile};
 }
 
 }  // namespace

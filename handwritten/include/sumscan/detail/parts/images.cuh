@@ -63,28 +63,30 @@ __device__ void gather_image(const View& view, typename M::Value* image, unsigne
   }
 }
 
-/// For each i below `count`, stores the result for image[slot(i)] as the view's element i, in whole lines.
-template <class Problem, class View, class Image, class Slot>
-__device__ void scatter_image(const Problem& problem, const View& out, const Image& image, unsigned count, int rank,
-                              int threads, const Slot& slot) {
+/// For each i below `count`, stores convert(image[slot(i)]) as the view's element i, in whole lines. A whole warp calls
+/// it.
+template <class View, class Image, class Slot, class Convert>
+__device__ void scatter_image(const View& out, const Image& image, unsigned count, const Slot& slot,
+                              const Convert& convert) {
   constexpr int batch = 4;
-  const auto put = [&](int first, int i, const typename Problem::Value& value) {
-    out.put(std::ptrdiff_t{first} + std::ptrdiff_t{i} * threads, problem.result(value));
+  const auto put = [&](int first, int i, const auto& item) {
+    out.put(std::ptrdiff_t{first} + std::ptrdiff_t{i} * warp_size, item);
   };
+  const auto item = [&](int i) { return convert(image[slot(i)]); };
   const auto end = static_cast<int>(count);
-  int first = rank - first_lane(out);
-  if (first >= 0 && first < end) put(first, 0, image[slot(first)]);
-  first += threads;
+  int first = lane_id() - first_lane(out);
+  if (first >= 0 && first < end) put(first, 0, item(first));
+  first += warp_size;
 #pragma unroll 1
-  for (int whole = (end - threads) / (batch * threads); whole > 0; --whole, first += batch * threads) {
-    Run<typename Problem::Value, batch> held;
+  for (int whole = (end - warp_size) / (batch * warp_size); whole > 0; --whole, first += batch * warp_size) {
+    Run<decltype(item(0)), batch> held;
 #pragma unroll
-    for (int i = 0; i < batch; ++i) held.item[i].value = image[slot(first + i * threads)];
+    for (int i = 0; i < batch; ++i) held.item[i].value = item(first + i * warp_size);
 #pragma unroll
     for (int i = 0; i < batch; ++i) put(first, i, held.item[i].value);
   }
 #pragma unroll 1
-  for (; first < end; first += threads) put(first, 0, image[slot(first)]);
+  for (; first < end; first += warp_size) put(first, 0, item(first));
 }
 
 }  // namespace

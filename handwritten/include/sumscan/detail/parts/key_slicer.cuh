@@ -11,7 +11,8 @@ namespace {
 
 template <class KeySource, class Key, class Value>
 struct KeySlicer {
-  using Room = detail::Room<larger(sizeof(Key), sizeof(Value))>;
+  static constexpr std::size_t element_bytes = larger(sizeof(Key), sizeof(Value));
+  using Room = detail::Room<element_bytes, tuning::key_items(element_bytes)>;
   static constexpr int blocks_resident = tuning::part_blocks_resident(Room::element_bytes);
   KeySource keys;
   std::size_t n;
@@ -28,17 +29,16 @@ struct KeySlicer {
   }
 
   /// The slice, and its keys in the room, followed by the next slice's first. A whole warp calls it.
-  __device__ DenseSlice compare_keys(unsigned tile, Room& room, const Key*& image) const {
+  __device__ DenseSlice compare_keys(unsigned tile, Room& room, Key*& image) const {
     constexpr unsigned items = Room::items;
     const std::size_t first = (std::size_t{tile} * part_warps + warp_id()) * Room::places;
     const bool followed = first + Room::places < n;
     DenseSlice slice = DenseSlice::of(first, count_from(first, Room::places, n), items, 0);
     Storage<Key> next = blank<Key>();
     if (followed) next.value = key(first, Room::places);
-    Key* const loaded = load_slice<Plain<Key>>(keys, slice, room);
-    if (lane_id() == 0) loaded[slice.count] = next.value;
+    image = load_slice<Plain<Key>>(keys, slice, room);
+    if (lane_id() == 0) image[slice.count] = next.value;
     __syncwarp();
-    image = loaded;
 
     const Key* const run = image + slice.start;
     const auto mark = [&](unsigned i, bool is_tail) { slice.tails |= is_tail ? std::uint64_t{1} << i : 0; };
@@ -55,7 +55,7 @@ struct KeySlicer {
 
   template <class Source>
   __device__ DenseSlice locate(unsigned tile, const Source& /*source*/, Room& room) const {
-    const Key* image = nullptr;
+    Key* image = nullptr;
     const DenseSlice slice = compare_keys(tile, room, image);
     room.vacate();
     return slice;

@@ -7,18 +7,13 @@
 namespace sumscan::detail {
 namespace {
 
-[[maybe_unused]] constexpr int reduce_resident =
-    within_limits(tuning::tall_column_blocks_resident, tuning::tall_column_block);
-
-template <class Value>
-using ReduceColumnChains = Chains<Value, tuning::column_reduce_fan>;
-
 template <class Value>
 constexpr unsigned reduce_strip = tuning::column_reduce_strip(sizeof(Value));
 
 template <class Problem>
-__global__ __launch_bounds__(tuning::tall_column_block, reduce_resident) void reduce_columns_kernel(
-    const ReduceColumnChains<typename Problem::Value> chains, const ColumnTiles tiles, const Problem problem) {
+__global__ __launch_bounds__(tuning::column_reduce_threads,
+                             1) void reduce_columns_kernel(const ColumnChains<typename Problem::Value> chains,
+                                                           const ColumnTiles tiles, const Problem problem) {
   using M = typename Problem::Monoid;
   using Value = typename M::Value;
   const Padded<M> padded(problem.combine);
@@ -26,7 +21,7 @@ __global__ __launch_bounds__(tuning::tall_column_block, reduce_resident) void re
   const Link link = chains.begin();
 
   // The tiers take turns at the rows, which reads a narrow matrix in order, unless the operands must keep their order.
-  const ColumnSeat seat = tiles.seat(chains, link);
+  const ColumnSeat seat = tiles.seat(link);
   const unsigned share = (seat.rows + tiles.tiers - 1) / tiles.tiers;
   const unsigned first_row = M::commutes ? seat.tier : seat.tier * share;
   const unsigned left = seat.busy ? seat.rows - smaller(first_row, seat.rows) : 0;
@@ -38,7 +33,7 @@ __global__ __launch_bounds__(tuning::tall_column_block, reduce_resident) void re
   const Maybe<M> own = add_up_spaced(problem.combine, in, count, step);
 
   const bool finishes = chains.is_last(link);
-  const Above<M> above = scan_tiers<tuning::tall_column_block, 2 * reduce_strip<Value>>(
+  const Above<M> above = scan_tiers<tuning::tall_column_block, 2 * reduce_strip<Value>, tuning::column_reduce_fan_bits>(
       problem.combine, own, filled, tiles, seat, chains, link, finishes);
   if (finishes && seat.busy && seat.tier == 0) {
     const Maybe<M> total = above.tiles.followed_by(padded, above.whole_tile);
@@ -50,28 +45,41 @@ inline unsigned block_to_reduce(const Columns& layout) {
   return layout.length >= tuning::tall_matrix ? tuning::tall_column_block : tuning::column_block;
 }
 
-/// Strips have from about `usual` columns to twice that, in whole sectors if the rows have. A matrix up to that wide is
-/// one strip.
-inline unsigned strip_to_reduce(std::size_t width, unsigned usual) {
+/// The strip that keeps most threads busy, from about `usual` columns to twice that, in whole sectors if the rows have.
+/// A matrix up to that wide is one strip.
+inline unsigned strip_to_reduce(std::size_t width, unsigned block, unsigned usual) {
   if (width <= std::size_t{2} * usual) return static_cast<unsigned>(width);
-  const std::size_t strips = divide_up(width, usual);
-  unsigned bits = 0;
-  while (bits < tuning::column_band_bits && strips >> bits > 1) ++bits;
-  const std::size_t unit = width % sector_items == 0 ? sector_items : 1;
+  const unsigned unit = width % sector_items == 0 ? sector_items : 1;
   // Strips that cut through sectors share them with their neighbours, so those had better be few.
-  if (strips >> bits >= 8) return unit > 1 ? usual : 2 * usual;
-  return static_cast<unsigned>(divide_up(width, (strips >> bits << bits) * unit) * unit);
+  if (width >= std::size_t{8} * usual) return unit > 1 ? usual : 2 * usual;
+  const auto blocks_a_row = [&](unsigned strip) {
+    const unsigned tiers = block / strip;
+    return static_cast<double>(divide_up(width, strip)) / tiers;
+  };
+  unsigned best = 2 * usual;
+  for (std::size_t strips = divide_up(width, best); strips <= divide_up(width, usual); ++strips) {
+    const auto strip = static_cast<unsigned>(divide_up(width, strips * unit) * unit);
+    if (blocks_a_row(strip) <= blocks_a_row(best)) best = strip;
+  }
+  return best;
+}
+
+/// The tiles of a strip. Their number is rounded down, since a few too many would make a nearly empty wave of blocks.
+inline std::size_t links_to_reduce(std::size_t strips, unsigned block) {
+  const std::size_t wave = tuning::multiprocessors * (tuning::column_reduce_threads / block);
+  if (strips > 4 * wave) return 1;
+  std::size_t blocks = wave;
+  while (blocks / strips * strips * 100 < blocks * tuning::full_wave_percent) blocks += wave;
+  return blocks / strips;
 }
 
 template <class Value>
 ColumnTiles tiles_to_reduce(const Columns& layout) {
   constexpr std::size_t batch = tuning::loads_in_flight(sizeof(Value));
-  constexpr unsigned usual = reduce_strip<Value>;
   const unsigned block = block_to_reduce(layout);
-  ColumnTiles tiles = ColumnTiles::of(layout, block, strip_to_reduce(layout.width, usual));
-  // Rounding down: a few tiles too many would make a nearly empty wave of blocks.
-  const std::size_t wanted = tuning::column_reduce_threads / block;
-  const std::size_t links = wanted > tiles.strips() ? larger<std::size_t>(wanted / tiles.strips(), 2) : 1;
+  const unsigned strip = strip_to_reduce(layout.width, block, reduce_strip<Value>);
+  ColumnTiles tiles = ColumnTiles::of(layout, block, tuning::column_reduce_fan_bits, strip);
+  const std::size_t links = links_to_reduce(tiles.strips(), block);
   const std::size_t step = tiles.tiers * batch;
   const std::size_t batches = divide_up(larger(divide_up(layout.length, links), tuning::least_column_rows), step);
   tiles.rows = static_cast<unsigned>(smaller(batches, tuning::most_column_batches) * step);

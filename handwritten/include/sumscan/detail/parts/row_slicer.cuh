@@ -22,10 +22,11 @@ namespace {
 struct RowShape {
   SmallDivisor bundle;
   SmallDivisor lanes;
-  SmallDivisor piece;   // the most elements that a slice has of one row
-  unsigned pitch = 0;   // the length of a whole run, or one more
-  unsigned rows = 1;    // in a slice
-  unsigned slices = 1;  // in a row
+  SmallDivisor piece;      // the most elements that a slice has of one row
+  unsigned pitch = 0;      // the length of a whole run, or one more
+  unsigned rows = 1;       // in a slice
+  unsigned slices = 1;     // in a row
+  unsigned conflicts = 1;  // without padding
   unsigned padding = 0;
   std::uint64_t tails = 0;  // of a run that holds whole rows
 };
@@ -67,7 +68,8 @@ inline RowShape shape_of_rows(std::size_t width, std::size_t items) {
     shape.bundle = SmallDivisor(std::size_t{warp_size} * shape.pitch);
   }
   shape.piece = SmallDivisor(smaller<std::size_t>(width, shape.bundle.value));
-  if (bank_conflicts(shape) > tuning::most_bank_conflicts)
+  shape.conflicts = bank_conflicts(shape);
+  if (shape.conflicts > tuning::most_bank_conflicts)
     shape.padding = shape.lanes.value * shape.pitch - shape.bundle.value;
   return shape;
 }
@@ -101,9 +103,19 @@ struct RowSlicer {
   Rows layout;
   RowShape shape;
 
-  static unsigned items_for(std::size_t width) {
-    // NOLINTNEXTLINE(misc-redundant-expression): for some sizes of element, the two tiles are the same
-    return width > usual_tile && width <= stretched_tile ? most_places / warp_size : Room::items;
+  /// Runs of about 32 elements tend to start in the same banks, which runs of half that length may not.
+  static RowShape shape_for(std::size_t width) {
+    constexpr std::size_t stretched = most_places / warp_size;
+    const auto fits_if_stretched = [&](std::size_t runs) {
+      return width > runs * Room::items && width <= runs * stretched;
+    };
+    const RowShape shape =
+        shape_of_rows(width, fits_if_stretched(1) || fits_if_stretched(tuning::part_block) ? stretched : Room::items);
+    const unsigned half = shape.pitch / 2 | 1U;
+    if (shape.conflicts <= tuning::harmless_bank_conflicts || half * sizeof(Value) < tuning::least_halved_run)
+      return shape;
+    const RowShape halved = shape_of_rows(width, half);
+    return halved.conflicts <= tuning::harmless_bank_conflicts ? halved : shape;
   }
 
   [[nodiscard]] __host__ __device__ unsigned room_size() const { return Room::size_for(shape.pitch); }
@@ -147,7 +159,7 @@ inline std::size_t span_of(const Rows& rows) { return (rows.count - 1) * rows.st
 
 template <bool Reverse, class Problem>
 RowSlicer<typename Problem::Value> slicer_for(const Rows& rows, const Problem& /*problem*/) {
-  return {rows, shape_of_rows(rows.width, RowSlicer<typename Problem::Value>::items_for(rows.width))};
+  return {rows, RowSlicer<typename Problem::Value>::shape_for(rows.width)};
 }
 
 }  // namespace

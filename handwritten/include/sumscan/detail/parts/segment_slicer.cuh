@@ -59,15 +59,37 @@ struct SegmentSlicer {
     if (slice == 0) return {0, 0, 0};
     const std::size_t place = slice * places;
     std::size_t marks = 0;
-    unsigned ceded = 0;
-    for (std::size_t most = count; marks < most;) {
-      const std::size_t step = (most - marks + warp_size - 1) / warp_size;
-      const std::size_t probe = marks + (lane_id() + 1) * step - 1;
-      const std::size_t mark = probe < most ? start_of(probe + 1) + probe : SIZE_MAX;
-      marks += leading_lanes(mark <= place) * step;
+    std::size_t most = count;
+    std::size_t mark = 0;  // the place of the one that this lane probed last
+    bool cedes = false;
+    const auto probe = [&](std::size_t first, std::size_t step) {
+      const std::size_t segment = first + (lane_id() + 1) * step - 1;
+      mark = segment < most ? start_of(segment + 1) + segment : SIZE_MAX;
+      cedes |= mark == place;
+      return static_cast<int>(leading_lanes(mark <= place));
+    };
+    const auto narrow_down = [&](std::size_t first, std::size_t step, int passed) {
+      marks = first + passed * step;
       most = smaller(most, marks + step - 1);
-      if (__any_sync(all_lanes, mark == place)) ceded = 1;
+    };
+    for (bool may_guess = count >= tuning::segments_worth_a_guess; marks < most; may_guess = false) {
+      const std::size_t step = (most - marks + warp_size - 1) / warp_size;
+      const int passed = probe(marks, step);
+      narrow_down(marks, step, passed);
+      if (!may_guess || marks == most) continue;
+
+      // Each step waits for memory. Guessing that the segments between two probes are alike may save one or two.
+      const std::size_t low = passed > 0 ? broadcast(mark, passed - 1) : 0;
+      const std::size_t between = broadcast(mark, passed) - low;
+      if (between > step * tuning::mean_length_worth_a_guess) continue;
+      const float fraction = __fdividef(static_cast<float>(place - low), static_cast<float>(between));
+      const std::size_t likely =
+          (marks + static_cast<std::size_t>(fraction * static_cast<float>(step))) / tuning::guess_step;
+      const std::size_t first = (likely - smaller<std::size_t>(likely, warp_size / 2)) * tuning::guess_step;
+      const int nearby = probe(first, tuning::guess_step);
+      if (nearby > 0 && nearby < warp_size) narrow_down(first, tuning::guess_step, nearby);
     }
+    const unsigned ceded = __any_sync(all_lanes, cedes) ? 1 : 0;
     return {place + ceded - marks, marks, ceded};
   }
 

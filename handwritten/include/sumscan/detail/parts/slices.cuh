@@ -10,9 +10,9 @@ namespace sumscan::detail {
 namespace {
 
 /// A warp's shared memory, for elements of up to Bytes. Until the image is loaded, the slicer may use it.
-template <std::size_t Bytes>
+template <std::size_t Bytes, unsigned Items = tuning::part_items(Bytes)>
 struct Room {
-  static constexpr unsigned items = tuning::part_items(Bytes);  // in the longest run
+  static constexpr unsigned items = Items;  // in the longest run
   static constexpr unsigned places = items * warp_size;
   static constexpr unsigned element_bytes = larger<unsigned>(Bytes, 4);
   unsigned char* bytes;
@@ -101,8 +101,8 @@ struct Plain {
 };
 
 /// Returns the image. A whole warp calls it.
-template <class M, class Source, class Slice, std::size_t Bytes>
-__device__ typename M::Value* load_slice(const Source& source, const Slice& slice, Room<Bytes>& room) {
+template <class M, class Source, class Slice, class Room>
+__device__ typename M::Value* load_slice(const Source& source, const Slice& slice, Room& room) {
   using Value = typename M::Value;
   const auto in = from(source, slice.first_input());
   if constexpr (std::is_same_v<Source, Elements<Value>>) {
@@ -120,11 +120,11 @@ __device__ typename M::Value* load_slice(const Source& source, const Slice& slic
 }
 
 /// The same, but the image of a planar source is its Planes.
-template <class M, class Source, class Slice, std::size_t Bytes>
-__device__ auto load_planes(const Source& source, const Slice& slice, Room<Bytes>& room) {
+template <class M, class Source, class Slice, class Room>
+__device__ auto load_planes(const Source& source, const Slice& slice, Room& room) {
   if constexpr (is_planar<Source>) {
     using T = decltype(M::Value::slope);
-    Room<Bytes> halves[] = {room.plane(0), room.plane(1)};
+    Room halves[] = {room.plane(0), room.plane(1)};
     Planes<T> image{};
     if (!slice.has_gaps() && !slice.is_padded()) {
       const auto in = from(source, slice.first_input());
@@ -166,8 +166,9 @@ __device__ void store_slice(const Problem& problem, const Slice& slice, const Im
       return stage_out<Most, true>(target, results_in(image), slice.count);
   }
   __syncwarp();
-  scatter_image(problem, from(problem.sink, slice.first), image, slice.count, lane_id(), warp_size,
-                [&](unsigned i) { return slice.slot(i); });
+  scatter_image(
+      from(problem.sink, slice.first), image, slice.count, [&](unsigned i) { return slice.slot(i); },
+      [](const typename Problem::Value& value) { return Problem::result(value); });
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ template <class Problem>
 using ReduceStretches = Stretches<typename Problem::Monoid, Purpose::reduce>;
 
 template <class S>
-using StretchChains = Chains<typename S::Value, warp_size>;
+using StretchChains = Chains<typename S::Value, ChainShape>;
 
 /// A tile's first warp, as the team that trades for it. Each lane takes one entry.
 template <class S>
@@ -112,8 +112,8 @@ __device__ Earlier<S> scan_stretches(const S& join, const typename S::Value& own
 
   if (warp_id() == 0) {
     const WarpTeam<S> team{join, chains, broadcast(link.stamp, 0)};
-    const Prefix<S> traded = chains.trade(padded, team, link, block.total, wants_carry);
-    if (lane_id() == 0) carry.value = traded;
+    const Traded<S> traded = chains.trade(padded, team, link, block.total, wants_carry);
+    if (lane_id() == 0) carry.value = Prefix<S>::of(padded, traded.groups, traded.tiles);
     if (chains.laps > 1) __threadfence();  // a total that nobody waits for must still land before the next lap's
   }
   __syncthreads();

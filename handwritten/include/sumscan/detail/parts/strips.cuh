@@ -7,6 +7,12 @@
 namespace sumscan::detail {
 namespace {
 
+/// A scan's tiles. Each thread has a run of one column.
+struct ScanTiles : ColumnTiles {
+  unsigned run;
+  unsigned pitch;
+};
+
 /// The image is row-major, with its rows `pitch` apart.
 ///
 /// A narrow matrix is one strip. Its tiles are consecutive elements, of which each warp moves an equal slice. In a
@@ -14,23 +20,25 @@ namespace {
 template <class Value>
 class TileImage {
  public:
-  __device__ TileImage(const ColumnTiles& tiles, const ColumnSeat& seat)
+  /// For strips of a matrix that is so wide.
+  static unsigned pitch_for(unsigned strip, std::size_t width) {
+    return strip == width ? strip : strip + per_vector - 1 + (width + 1) % per_vector;
+  }
+
+  __device__ TileImage(const ScanTiles& tiles, const ColumnSeat& seat)
       : tiles_(tiles), seat_(seat), narrow_(tiles.strip == tiles.layout.width) {}
 
   [[nodiscard]] __device__ Value* start() const { return start_; }
 
-  [[nodiscard]] __device__ unsigned pitch() const {
-    const unsigned to_match = (static_cast<unsigned>(tiles_.layout.width) + 1) % per_vector;
-    return narrow_ ? tiles_.strip : tiles_.strip + per_vector - 1 + to_match;
-  }
+  [[nodiscard]] __device__ unsigned pitch() const { return tiles_.pitch; }
 
   /// On return the whole block can read the image.
   template <class M, class Source>
   __device__ void load(const Source& source) {
     __shared__ __align__(vector_bytes) unsigned char bytes[most_places * sizeof(Value) + line_bytes];
-    __shared__ std::uint64_t barriers[tuning::column_block / warp_size];
+    __shared__ std::uint64_t barriers[warps];
     if (narrow_) {
-      const unsigned skipped = warp_id() * share;
+      const unsigned skipped = warp_id() * share();
       Room<sizeof(Value)> room{bytes + skipped * sizeof(Value), &barriers[warp_id()]};
       start_ = load_slice<M>(source, own_slice(), room) - skipped;
     } else {
@@ -44,7 +52,7 @@ class TileImage {
   __device__ void store(const Problem& problem) const {
     if (narrow_) Room<sizeof(Value)>::vacate();
     __syncthreads();
-    if (narrow_) return store_slice<share>(problem, own_slice(), start_ + warp_id() * share);
+    if (narrow_) return store_slice<most_places / warps>(problem, own_slice(), start_ + warp_id() * share());
     if constexpr (by_vectors && stores_in_bulk<Problem, Value>) {
       Value* const out = problem.sink.out + corner();
       if (misalignment(out) == misalignment(start_)) return store_vectors(out);
@@ -54,16 +62,13 @@ class TileImage {
 
  private:
   static constexpr bool by_vectors = std::is_arithmetic_v<Value> && sizeof(Value) >= 4;
-  static constexpr unsigned per_vector = by_vectors ? vector_bytes / sizeof(Value) : 1;
-  static constexpr unsigned share = warp_size * tuning::column_items(sizeof(Value));
-  static constexpr unsigned elements = tuning::column_block * tuning::column_items(sizeof(Value));
-  static constexpr unsigned most_places =
-      elements + elements / tuning::narrowest_scan_strip(sizeof(Value)) * 2 * (per_vector - 1);
+  static constexpr int per_vector = by_vectors ? vector_bytes / sizeof(Value) : 1;
+  static constexpr unsigned most_places = tuning::column_places(sizeof(Value));
 
-  // Threads stand in rows of `across` to move vectors. Each takes rows that are `down` apart, and so aligned alike.
-  static constexpr unsigned across = tuning::widest_scan_strip(sizeof(Value)) / per_vector;
-  static constexpr unsigned down = tuning::column_block / across;
-  static_assert(!by_vectors || down % sector_items == 0);
+  // To move vectors, each warp takes rows that are this far apart, and so aligned alike.
+  static constexpr unsigned warps = tuning::column_block / warp_size;
+  static_assert(warps % sector_items == 0);
+  static_assert(!by_vectors || tuning::widest_overlapping_strip(sizeof(Value)) < warp_size * per_vector);
 
   /// The columns that a strip stores in one row. If strips overlap, each starts at a whole sector.
   struct Stored {
@@ -76,22 +81,26 @@ class TileImage {
   /// The index of the tile's first element.
   [[nodiscard]] __device__ std::size_t corner() const { return seat_.first - seat_.column; }
 
+  /// A warp's elements in a whole tile of a narrow matrix.
+  [[nodiscard]] __device__ unsigned share() const {
+    return (tiles_.rows * tiles_.strip + tuning::column_block - 1) / tuning::column_block * warp_size;
+  }
+
   [[nodiscard]] __device__ DenseSlice own_slice() const {
-    const unsigned skipped = warp_id() * share;
-    const unsigned elements = seat_.rows * tiles_.strip;
-    return {corner() + skipped, count_from(skipped, share, elements), 0, 0, 0};
+    const unsigned skipped = warp_id() * share();
+    return {corner() + skipped, count_from(skipped, share(), seat_.rows * tiles_.strip), 0, 0, 0};
   }
 
-  /// The column where this thread's first vector starts, which may lie before the strip.
-  [[nodiscard]] __device__ int own_column() const {
-    const unsigned skew = misalignment(start_ + threadIdx.x / across * pitch()) / sizeof(Value);
-    return static_cast<int>(threadIdx.x % across * per_vector - skew);
+  /// The last column, up to the given one, where a vector starts in this warp's rows. It may lie before the strip.
+  [[nodiscard]] __device__ int vector_start(int column) const {
+    return column - static_cast<int>(misalignment(start_ + warp_id() * pitch() + column) / sizeof(Value));
   }
 
-  /// Calls move(in the array, in the image) for this thread's rows.
-  template <class T, class Move>
+  /// Calls move(in the array, in the image) for this warp's rows. So many lanes take turns at them.
+  template <unsigned Lanes = 1, class T, class Move>
   __device__ void down_column(T* array, int column, const Move& move) const {
-    const unsigned top = threadIdx.x / across;
+    constexpr unsigned down = warps * Lanes;
+    const unsigned top = warp_id() + lane_id() % Lanes * warps;
     array += top * tiles_.layout.width + column;
     Value* image = start_ + top * pitch() + column;
 #pragma unroll 3
@@ -130,27 +139,26 @@ class TileImage {
   }
 
   __device__ void load_vectors(const Value* in) const {
-#pragma unroll 1
-    for (int column = own_column(); column < static_cast<int>(seat_.columns); column += across * per_vector)
+    const int column = vector_start(0) + lane_id() * per_vector;
+    if (column < static_cast<int>(seat_.columns))
       down_column(in, column, [](const Value* from, Value* to) { ptx::start_vector_copy(to, from); });
     ptx::await_async_copies();
   }
 
   __device__ void store_vectors(Value* out) const {
-    const Stored own = stored(first_in_sector(Outputs<Value>{out + threadIdx.x / across * tiles_.layout.width}));
-#pragma unroll 1
-    for (int column = own_column(); column < own.end; column += across * per_vector) {
-      const int last = column + static_cast<int>(per_vector) - 1;
-      if (own.has(column) && own.has(last)) {
-        down_column(out, column, [](Value* to, const Value* from) {
-          *reinterpret_cast<uint4*>(to) = *reinterpret_cast<const uint4*>(from);
-        });
-      } else {
-#pragma unroll 1
-        for (int single = larger(column, own.begin); single <= last && single < own.end; ++single)
-          down_column(out, single, [](Value* to, const Value* from) { *to = *from; });
-      }
+    const Stored own = stored(first_in_sector(Outputs<Value>{out + warp_id() * tiles_.layout.width}));
+    const Stored whole{vector_start(own.begin + per_vector - 1), vector_start(own.end)};
+    const int column = whole.begin + lane_id() * per_vector;
+    if (whole.has(column)) {
+      down_column(out, column, [](Value* to, const Value* from) {
+        *reinterpret_cast<uint4*>(to) = *reinterpret_cast<const uint4*>(from);
+      });
     }
+    // The vectors at both ends go element by element.
+    constexpr int lanes = warp_size / (2 * per_vector);
+    const int at_ends = lane_id() / lanes - per_vector;
+    const int single = at_ends + (at_ends < 0 ? whole.begin : larger(whole.begin, whole.end));
+    if (own.has(single)) down_column<lanes>(out, single, [](Value* to, const Value* from) { *to = *from; });
   }
 
   /// Each row is stored from its first whole sector on, and round to its start.
@@ -171,7 +179,7 @@ class TileImage {
     }
   }
 
-  const ColumnTiles& tiles_;
+  const ScanTiles& tiles_;
   const ColumnSeat& seat_;
   bool narrow_;
   Value* start_ = nullptr;

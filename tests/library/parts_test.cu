@@ -261,12 +261,13 @@ class FewSlots : public GpuTest {
 };
 
 TEST_F(FewSlots, ColumnsGoRoundThemInLaps) {
-  for (const auto& [columns, words] : {std::pair{Columns{140'000, 17}, 700U}, std::pair{Columns{20'000, 100}, 3600U},
-                                       std::pair{Columns{9000, 201}, 5000U}}) {
+  const std::pair<Columns, unsigned> cases[] = {
+      {{140'000, 17}, 700}, {{20'000, 100}, 3600}, {{9000, 201}, 7000}, {{6000, 301}, 6000}};
+  for (const auto& [columns, words] : cases) {
     const auto shape = shape_of(columns);
     const detail::Scratch scratch = first_words(words);
     detail::ColumnChains<Word> chains{{scratch}, detail::tiles_to_scan<Word>(columns, true).chains()};
-    chains.share_out_slots();
+    ASSERT_GT(chains.share_out_slots(), 0);
     ASSERT_GT(chains.laps, 4);
     expect_scans(shape, [&](const Word* in, Word* out) {
       return detail::scan_columns(shape.layout, Problem{{in}, {out}, {}, {}}, true, scratch, nullptr);

@@ -125,7 +125,7 @@ constexpr std::size_t exact_row_a_launch = 32768;  // a block adds so many eleme
 constexpr int offsets_in_flight = 12;                  // for each thread
 constexpr int few_offsets_in_flight = 6;               // if that covers an average slice
 constexpr std::size_t offset_lookahead_slices = 3000;  // how far ahead a scan fetches offsets into L2
-constexpr std::size_t segment_blocks = 2376;           // of a reduction, until each warp has the most slices
+constexpr std::size_t segment_blocks = 3564;           // of a reduction, until each warp has the most slices
 constexpr std::size_t most_segment_rounds = 32;
 
 // The search for a slice's first segment guesses its place if the segments are many, and those nearby short.
@@ -134,9 +134,9 @@ constexpr std::size_t mean_length_worth_a_guess = 32;
 constexpr std::size_t guess_step = 256;  // segments between the probes around the guess
 
 /// Runs of keys are a little shorter, which leaves room for a list of the tails.
-__host__ __device__ constexpr unsigned key_items(std::size_t bytes) { return by_size(bytes, 41, 33, 11); }
+__host__ __device__ constexpr unsigned key_items(std::size_t bytes) { return by_size(bytes, 39, 33, 11); }
 /// A reduction by key holds up to so many of a slice's keys in each thread's registers.
-__host__ __device__ constexpr unsigned keys_held(std::size_t bytes) { return by_size(bytes, 12, 6, 3); }
+__host__ __device__ constexpr unsigned keys_held(std::size_t bytes) { return by_size(bytes, 14, 6, 3); }
 
 // Columns.
 

@@ -17,10 +17,10 @@ __device__ void prefetch_rows(const Source& source, const ScanTiles& tiles, cons
   const std::size_t n = tiles.layout.count * tiles.layout.length * tiles.layout.width;
   if (tiles.bands.value > 1 || n < tuning::prefetch_from / sizeof(Value)) return;
   const std::size_t row = link.chain * tiles.layout.length + std::size_t{link.place} * tiles.rows;
-  const unsigned share =
-      (seat.rows * static_cast<unsigned>(tiles.layout.width) / (tiles.band * tuning::column_block) + 1) * warp_size;
-  const std::size_t first = row * tiles.layout.width + tuning::column_prefetch_distance / sizeof(Value) +
-                            (link.in_band * warps + warp_id()) * share;
+  const std::size_t ahead = row * tiles.layout.width + tuning::column_prefetch_distance / sizeof(Value);
+  const unsigned elements = seat.rows * static_cast<unsigned>(tiles.layout.width);
+  const unsigned share = (elements / (tiles.band * tuning::column_block) + 1) * warp_size;
+  const std::size_t first = ahead + std::size_t{share} * (link.in_band * warps + warp_id());
   prefetch_elements(source, first, count_from(first, share, n));
 }
 

@@ -133,10 +133,12 @@ constexpr std::size_t segments_worth_a_guess = 1 << 20;
 constexpr std::size_t mean_length_worth_a_guess = 32;
 constexpr std::size_t guess_step = 256;  // segments between the probes around the guess
 
-/// Runs of keys are a little shorter, which leaves room for a list of the tails.
-__host__ __device__ constexpr unsigned key_items(std::size_t bytes) { return by_size(bytes, 39, 33, 11); }
 /// A reduction by key holds up to so many of a slice's keys in each thread's registers.
-__host__ __device__ constexpr unsigned keys_held(std::size_t bytes) { return by_size(bytes, 14, 6, 3); }
+__host__ __device__ constexpr unsigned keys_held(std::size_t bytes) { return by_size(bytes, 16, 6, 3); }
+/// With more blocks those keys would spill, which costs up to a seventh of the speed.
+__host__ __device__ constexpr unsigned key_blocks_resident(std::size_t bytes) { return by_size(bytes, 8, 6, 8); }
+/// The runs of so many blocks, and their lists of tails, fill Hopper's shared memory.
+__host__ __device__ constexpr unsigned key_items(std::size_t bytes) { return by_size(bytes, 45, 33, 11); }
 
 // Columns.
 

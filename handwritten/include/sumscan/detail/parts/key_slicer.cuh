@@ -13,7 +13,7 @@ template <class KeySource, class Key, class Value>
 struct KeySlicer {
   static constexpr std::size_t element_bytes = larger(sizeof(Key), sizeof(Value));
   using Room = detail::Room<element_bytes, tuning::key_items(element_bytes)>;
-  static constexpr int blocks_resident = tuning::part_blocks_resident(Room::element_bytes);
+  static constexpr int blocks_resident = tuning::key_blocks_resident(Room::element_bytes);
   KeySource keys;
   std::size_t n;
 

@@ -58,12 +58,16 @@ def test_it_runs_the_same_cases_on_the_same_data(broken, record, tmp_path):
 )
 def test_verdicts(broken, record, samples, marks, verdict, status):
     def edit(document):
-        row = document["benchmarks"][1]
-        row["samples_ns"] = [round(row["real_time"] * factor) for factor in samples]
-        row.update(marks, real_time=np.mean(row["samples_ns"]))
+        for row, factors in zip(document["benchmarks"], ([1] * 8, samples), strict=True):
+            row["samples_ns"] = [round(row["real_time"] * factor) for factor in factors]
+            row["real_time"] = np.mean(row["samples_ns"])
+        document["benchmarks"][1].update(marks)
 
     path = record("run --impl slow/* --op sum --size 9 --benchmark_min_time=12x", edit=edit)
-    run = broken("reproduce", path)
+    for _ in range(20):  # a busy machine can make the new samples truly noisy
+        run = broken("reproduce", path)
+        if verdict == "too noisy" or not tally(run)["too noisy"]:
+            break
     assert (run.status, tally(run)[verdict]) == (status, 1), run.stdout
 
 

@@ -50,7 +50,9 @@ def _section(heading: str, lines: Iterable[str], indent: str = "  ") -> str:
 
 
 def _verdict_lines(rows: pd.DataFrame) -> Iterator[str]:
-    in_order = rows.sort_values("verdict", key=lambda column: -column.map(VERDICTS.index), kind="stable")
+    in_order = rows.sort_values(
+        "verdict", key=lambda column: column.map(VERDICTS.index), ascending=False, kind="stable"
+    )
     columns = ["case", "verdict", "old_time_us", "time_us", "ratio", "low", "high", "disturbances"]
     for row in in_order[[*columns, "old_status", "status", "reason", "impl_failures"]].to_dict("records"):
         if pd.isna(row["ratio"]):

@@ -187,3 +187,9 @@ def test_a_function_draws_on_the_axes_that_it_is_given_and_returns_them(result):
         ("peer/default", 2),
     ]
     assert [text.get_text() for text in axes.get_legend().texts] == list(series_of(axes))
+
+
+def test_a_file_of_one_row_gives_a_figure_of_one_point(figure, tmp_path):
+    made = figure(write(tmp_path / "one.json", [row("ours/fast", 1024, 512)]))
+    assert series_of(made.axes[0])["ours/fast"].get_xydata().tolist() == [[1024, 8]]
+    assert made.done.stderr == ""

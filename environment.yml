@@ -18,10 +18,10 @@ dependencies:
   - fmt
   - nlohmann_json
   - python>=3.11
-  - matplotlib-base>=3.8
+  - matplotlib-base>=3.10
   - nanobind>=2.10
   - numpy>=1.26
   - pandas>=2.2
-  - pillow>=9.1
+  - pillow>=9.3
   - scipy>=1.11
   - pytest

@@ -64,7 +64,8 @@ def composed(kind: Kind, rows: pd.DataFrame, panels: Sequence[str], naming: Nami
     cells, per_row = _arranged(rows, panels, pens, sheet.per_row, fitting)
     width = sheet.width or max(_LEAST_NATURAL_WIDTH, names + per_row * room.width * font_scale())
     figure.set_figwidth(width)
-    figure.set_dpi(round(width * sheet.dpi) / width)  # whole pixels, at the same width
+    # Whole pixels, at the same width. matplotlib 3.10 rounds down, so the count must not fall a hair short.
+    figure.set_dpi((round(width * sheet.dpi) + 1e-9) / width)
 
     count, panel_width = math.ceil(len(cells) / per_row), (width - names) / per_row
     grid = figure.add_gridspec(count, per_row)

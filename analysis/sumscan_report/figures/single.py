@@ -92,7 +92,8 @@ def _fullest(rows: pd.DataFrame, fixed: list[str], wanted: list[str]) -> pd.Data
     group = rows.groupby(fixed, sort=False, dropna=False).ngroup()
     parts = rows.groupby(group)
     worth = parts[wanted].nunique().assign(rows=parts.size(), largest=parts["n"].max())
-    return rows[group == worth.sort_values(list(worth.columns), ascending=False, kind="stable").index[0]]
+    best = int(worth.sort_values(list(worth.columns), ascending=False, kind="stable").index[0])
+    return rows[group == best]
 
 
 def _check_nothing_is_missing(shown: pd.DataFrame, files: list[Results], filters: Filters) -> None:

@@ -21,7 +21,7 @@ from .summaries import OF_LAYOUTS, SUMMARIES
 from .summaries.grouping import without_other_axes
 from .tables import as_markdown, axes_of, markdown_text
 
-_TABLE = re.compile(
+TABLE = re.compile(
     r"^(<!-- table: (\w+) (\S+) ?([^\n]*?)((?:\n[^\n]*?)*?)\s-->\n).*?^(<!-- end -->)", re.MULTILINE | re.DOTALL
 )
 _OF_OTHER_FILES = {"profile": profile_table, "faults": fault_table, "faults_by_trial": faults_by_trial}
@@ -38,7 +38,7 @@ def refreshed(document: Path, read: Callable[[Path], Results] | None = None) -> 
             return f"{opening}{as_markdown(_OF_OTHER_FILES[summary](path))}{closing}"
         if summary not in SUMMARIES:
             raise InputError(f"unknown table '{summary}'; choose from {', '.join(SUMMARIES | _OF_OTHER_FILES)}")
-        paths = [path for part in rest.split() if "=" not in part for path in matching(document.parent, part)]
+        paths = files_named(document, rest)
         filters = written_filters(part for part in rest.split() if "=" in part)
         kept = [*filters, *(["layout"] if SUMMARIES[summary] in OF_LAYOUTS else [])]
         results = [without_other_axes(_filtered(read(path.resolve()), filters), *kept) for path in paths]
@@ -48,11 +48,15 @@ def refreshed(document: Path, read: Callable[[Path], Results] | None = None) -> 
         return f"{opening}{text}{_failures(results, f'{word} {lines} {text}')}{closing}"
 
     try:
-        return _TABLE.sub(table, document.read_text(encoding="utf-8"))
+        return TABLE.sub(table, document.read_text(encoding="utf-8"))
     except InputError as error:
         raise InputError(f"{document}: {error}") from error
     except (LookupError, TypeError, ValueError) as error:
         raise InputError(f"{document}: cannot fill its tables from the files that they name: {error!r}") from error
+
+
+def files_named(document: Path, files_and_filters: str) -> list[Path]:
+    return [path for part in files_and_filters.split() if "=" not in part for path in matching(document.parent, part)]
 
 
 def _filtered(results: Results, filters: Filters) -> Results:

@@ -3,8 +3,8 @@
 import re
 
 from conftest import ROOT
+from sumscan_report.documents import TABLE, files_named
 from sumscan_report.manifest import requests
-from sumscan_report.paths import matching
 from sumscan_report.results import load
 
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
@@ -43,10 +43,9 @@ def test_the_figures_that_are_listed_kept_and_shown_are_the_same():
 
 def test_a_table_names_only_versions_of_cub_that_its_files_are_from():
     for page in PAGES:
-        for files, lines in re.findall(r"<!-- table: \w+ \S+ ([^\n>]*)\n(.*?)-->", page.read_text(), re.DOTALL):
+        for _, _, _, files, lines, _ in TABLE.findall(page.read_text()):
             if named := set(re.findall(r"CUB (\d[\d.]*\d)", lines)):
-                paths = [path for part in files.split() if "=" not in part for path in matching(page.parent, part)]
-                assert named == {load(path).context["cub"] for path in paths}, (page.name, files)
+                assert named == {load(path).context["cub"] for path in files_named(page, files)}, (page.name, files)
 
 
 def test_results_stay_under_25_megabytes():

@@ -8,7 +8,6 @@
 
 #include "cases/registry.hpp"
 #include "cli/plain_kernels.hpp"
-#include "loading/cache.hpp"
 #include "loading/nvcc.hpp"
 #include "platform/commands.hpp"
 #include "platform/errors.hpp"
@@ -33,7 +32,8 @@ struct Attempt {
 /// A name has to pass through JSON and fit on a line.
 std::string printable(const std::string& name) {
   std::string text = Json::parse(as_text(name));
-  std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' '; }, '?');
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return letter < ' '; }, '?');
   return text;
 }
 

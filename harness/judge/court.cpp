@@ -60,6 +60,7 @@ void Court::hear() {
       if (ruling.passes()) by_file[ruling.file].push_back(ruling.implementation);
     }
     for (const auto& [file, implementations] : by_file) hear_together(implementations);
+    if (by_file.size() > 1) runner_.start_afresh();  // The last file may have damaged its worker.
     compare_speeds();
     finished_ = true;
     return;

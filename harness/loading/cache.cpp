@@ -7,7 +7,6 @@
 #include <sstream>
 
 #include "platform/files.hpp"
-#include "platform/hash.hpp"
 
 namespace sumscan::bench {
 namespace {
@@ -51,12 +50,6 @@ std::string bytes_in(const fs::path& file) { return (std::ostringstream() << std
 
 void write_to(const fs::path& file, std::string_view bytes) {
   if (!(std::ofstream(file) << bytes).flush()) fail_to_write(file);
-}
-
-std::string hash_of_files(const std::vector<std::string>& files) {
-  std::string hashes;
-  for (const std::string& file : files) hashes += hash_of(bytes_in(file));
-  return hash_of(hashes);
 }
 
 }  // namespace sumscan::bench

@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <functional>
 #include <string>
-#include <vector>
 
 namespace sumscan::bench {
 
@@ -30,8 +29,5 @@ std::filesystem::path in_cache(const std::string& name);
 /// Empty if it cannot be read.
 std::string bytes_in(const std::filesystem::path& file);
 void write_to(const std::filesystem::path& file, std::string_view bytes);
-
-/// Of their contents, and not of their names.
-std::string hash_of_files(const std::vector<std::string>& files);
 
 }  // namespace sumscan::bench

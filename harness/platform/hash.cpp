@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
 #include <sumscan/reference/bits.hpp>
 
 namespace sumscan::bench {
@@ -14,6 +15,16 @@ std::string hash_of(std::string_view bytes) {
     hash += scramble(scramble(i) ^ word);
   }
   return fmt::format("{:016x}", hash);
+}
+
+std::string hash_of_files(const std::vector<std::string>& paths) {
+  std::string hashes;
+  std::string piece(1U << 16U, '\0');
+  for (const std::string& path : paths) {
+    for (std::ifstream file(path, std::ios::binary); file.read(piece.data(), std::ssize(piece)).gcount() > 0;)
+      hashes += hash_of(std::string_view(piece).substr(0, file.gcount()));
+  }
+  return hash_of(hashes);
 }
 
 }  // namespace sumscan::bench

@@ -55,17 +55,6 @@ Json command_line(const std::vector<std::string>& arguments) {
   return words;
 }
 
-/// A commit says nothing of edits since.
-std::string hash_of_code(const Host& host) {
-  std::string hashes;
-  for (const std::string& path : host.code_files) {
-    std::ifstream file(path, std::ios::binary);
-    for (std::string piece(1U << 16U, '\0'); file.read(piece.data(), std::ssize(piece)).gcount() > 0;)
-      hashes += hash_of(std::string_view(piece).substr(0, file.gcount()));
-  }
-  return hash_of(hashes);
-}
-
 Project linking_project{};
 
 Json describe_project() {
@@ -114,7 +103,7 @@ Json provenance(const Host& host, const std::vector<std::string>& arguments, con
           {"commit", build_info::commit},
           {"dirty", build_info::dirty},
           {"project", describe_project()},
-          {"program_hash", hash_of_code(host)},
+          {"program_hash", hash_of_files(host.code_files)},  // A commit says nothing of edits since.
           {"gpu", gpu_description},
           {"cpu", find_in_file("/proc/cpuinfo", R"(model name\s*: (.*))")},
           {"num_cpus", cpu.num_cpus},

@@ -86,6 +86,16 @@ def test_a_bad_file_loses_only_its_own_line(tmp_path):
     assert judged(tmp_path, "several.py", "--call", "one(a[:n])")["several.py"]["verdict"] == "pass"
 
 
+def test_a_file_that_needs_a_gpu_to_be_imported_is_untested_without_one(tmp_path):
+    (tmp_path / "early.py").write_text("raise RuntimeError('no driver')\nimport torch\n")
+    (tmp_path / "wrong.py").write_text("raise RuntimeError('no driver')\nimport numpy\n")
+    found = json.loads(run_package(tmp_path, "judge . --json", CUDA_VISIBLE_DEVICES="").stdout)
+    assert [(entry["verdict"], "no driver" in entry["reason"]) for entry in found] == [
+        ("untested", True),
+        ("fail", True),
+    ]
+
+
 def test_modules_of_one_name_beside_two_files_stay_apart(tmp_path):
     for folder, op in [("ann", "sum"), ("bob", "max")]:
         (tmp_path / folder).mkdir()

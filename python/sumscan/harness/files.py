@@ -10,9 +10,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from .. import _harness
 from .declaring import Refusal, declared
 from .entrant import Entrant
-from .plain_code import plain_kernel
+from .plain_code import is_for_the_gpu, plain_kernel
 from .sources import sources_of
 from .tracebacks import trouble_of
 
@@ -47,6 +48,26 @@ def _gpu_modes_task() -> ModuleType:
     return task
 
 
+def _has_gpu() -> bool:
+    try:
+        _harness.current_device()
+    except RuntimeError:
+        return False
+    return True
+
+
+def _run_or_refuse(path: Path, source: bytes) -> ModuleType:
+    """A file for the GPU may use it as it is imported. Without one, an error there proves nothing."""
+    try:
+        return run_as_module(path, source)
+    except (SyntaxError, ModuleNotFoundError):
+        raise
+    except Exception as error:
+        if not is_for_the_gpu(source) or _has_gpu():
+            raise
+        raise Refusal(f"there is no GPU, and without one it stops with {type(error).__name__}: {error}") from None
+
+
 def read(path: bytes, call: bytes) -> Reading:
     """For a PATH of a command. It runs in a worker."""
     try:
@@ -78,7 +99,7 @@ def _read(path: Path, call: str) -> Reading:
     _set_apart_from_earlier_files(path)
     already_declared, already_loaded = len(declared), set(sys.modules)
     source = path.read_bytes()
-    module = run_as_module(path, source)
+    module = _run_or_refuse(path, source)
     marked = declared[already_declared:]
     kernels = marked if marked and not call else [plain_kernel(module, source, call)]
     sources = sources_of([path], sys.modules.keys() - already_loaded)

@@ -44,10 +44,18 @@ def plain_kernel(module: ModuleType, source: bytes, call: str) -> Kernel:
     )  # fmt: skip
 
 
-def _framework_of(tree: ast.Module) -> Framework:
+def is_for_the_gpu(source: bytes) -> bool:
+    return any(ARRAYS_OF[package] != "numpy" for package in _packages_in(ast.parse(source)) & ARRAYS_OF.keys())
+
+
+def _packages_in(tree: ast.Module) -> set[str]:
     imported = {alias.name for node in ast.walk(tree) if isinstance(node, ast.Import) for alias in node.names}
     imported |= {node.module or "" for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)}
-    packages = {name.partition(".")[0] for name in imported}
+    return {name.partition(".")[0] for name in imported}
+
+
+def _framework_of(tree: ast.Module) -> Framework:
+    packages = _packages_in(tree)
     usual = "torch" if find_spec("torch") else "numpy"
     arrays = next((arrays for package, arrays in ARRAYS_OF.items() if package in packages), usual)
     if arrays is None:

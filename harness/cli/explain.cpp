@@ -18,6 +18,7 @@ constexpr const char* usual_size = "2^26";
 constexpr std::size_t tiny_size = 1024;  // whose time is all fixed cost
 constexpr std::size_t most_explained = 64;
 constexpr double as_fast = 0.97;
+constexpr const char* top_of_the_ladders = "handwritten/tuned";
 
 struct Explanation {
   Record own;
@@ -83,6 +84,10 @@ Explanation explanation_of(const Record& own, const std::vector<Record>& rows, R
   try {
     explanation.causes = causes_in({profile_of_case(own.subject, request), profile_of_case(peer->subject, request),
                                     static_cast<double>(own.subject.bytes()), own.subject.problem.reduces()});
+    for (Cause& cause : explanation.causes) {
+      if (implementation_named(cause.cure).ladder_step <= own.subject.implementation->ladder_step)
+        cause.cure = top_of_the_ladders;
+    }
   } catch (const NoProfile& reason) {
     explanation.no_profile = reason.what();
     explanation.from_timing = read_from_timing(runner, own, *peer);

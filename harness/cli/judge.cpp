@@ -64,12 +64,7 @@ Brief brief_for(const Request& request, const Sweep& chosen, const Values& names
     return repeat_command(failed, rows, sampled);
   };
   brief.contract = contract_in(request);
-  brief.emulator_for = [request](const Case& subject) {
-    Request emulating = request;
-    emulating.emulates = !request.in_process;  // this process may have the GPU already
-    emulating.device.reset();
-    return make_runner(emulating, {}, {subject});
-  };
+  brief.emulator_for = std::bind_front(make_emulator, request);
   brief.sanitize = std::bind_front(fault_under_sanitizer, sanitizing_for(request, chosen));
   return brief;
 }

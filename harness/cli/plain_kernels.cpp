@@ -115,7 +115,12 @@ void infer_operations(const std::vector<Applicant*>& applicants, const Request& 
   }
   for (Applicant* applicant : applicants) {
     runner->start_afresh();
-    const Inference inference = infer_operation(*runner, candidates_for(applicant->impl, contract, has_gpu));
+    Inference inference = infer_operation(*runner, candidates_for(applicant->impl, contract, has_gpu));
+    if (!inference.op && has_gpu && applicant->impl.ends_with(".cu")) {
+      // A race can spoil every result on a GPU, and the emulator can keep threads in step.
+      const std::vector<Entrant> candidates = candidates_for(applicant->impl, contract, false);
+      inference.op = infer_operation(*make_emulator(request, candidates.front().case_at(1)), candidates).op;
+    }
     FileKernel kernel = file_kernels().at(applicant->impl);
     keep_tasks(kernel.declarations, [&](Op op, Type /*type*/) { return op == inference.op; });
     admit(kernel);

@@ -93,6 +93,13 @@ std::unique_ptr<Runner> make_runner(const Request& request, const UserFiles& fil
   return runner;
 }
 
+std::unique_ptr<Runner> make_emulator(Request request, const Case& subject) {
+  request.emulates = !request.in_process;  // this process may have the GPU already
+  request.device.reset();
+  request.needs_gpu = false;
+  return make_runner(request, {}, {subject});
+}
+
 void announce(const Machine& machine, bool emulates) {
   const char* const instead = emulates ? "GPU kernels run on the emulator, which checks them but gives no time"
                                        : "Only the CPU implementations will run";

@@ -12,6 +12,9 @@ namespace sumscan::bench {
 /// UsageError.
 std::unique_ptr<Runner> make_runner(const Request& request, const UserFiles& files, const std::vector<Case>& cases);
 
+/// A runner for the emulator, in a command that also uses a GPU.
+std::unique_ptr<Runner> make_emulator(Request request, const Case& subject);
+
 /// Says which GPU there is, or else what runs in its place.
 void announce(const Machine& machine, bool emulates);
 

@@ -91,7 +91,7 @@ Found divergence(const Profiles& both) {
     return ratio(total(profile, lane_instructions), total(profile, instructions));
   };
   const double own = busy_lanes(both.own);
-  if (own > 0.75 * lanes) return std::nullopt;
+  if (own > 0.85 * lanes) return std::nullopt;
   return Cost{(1 - own / lanes) * time_of(both.own, issue_busy),
               fmt::format("{:.1f} of 32 lanes work in its mean instruction, and {:.1f} in the peer's", own,
                           busy_lanes(both.peer))};
@@ -104,13 +104,13 @@ Found contended_atomics(const Profiles& both) {
                           100 * mean_of(both.own, atomics_busy), 100 * mean_of(both.peer, atomics_busy))};
 }
 
-/// Its warps wait for their loads, though the memory could serve more.
+/// Its warps wait for their loads, though the memory could serve more. Waits behind atomics do not count.
 Found too_few_bytes_in_flight(const Profiles& both) {
   const double own = mean_of(both.own, dram_busy);
   const double peer = mean_of(both.peer, dram_busy);
   if (own > 0.9 * peer) return std::nullopt;
   const double requests = total(both.own, load_requests);
-  return Cost{time_of(both.own, waits_for_memory) * (1 - ratio(own, peer)),
+  return Cost{time_of(both.own, waits_for_memory) * (1 - ratio(own, peer)) * (1 - mean_of(both.own, atomics_busy)),
               fmt::format("its warps wait for memory {:.0f}% of the time, yet DRAM is {:.0f}% busy, against the peer's "
                           "{:.0f}%; a warp makes {:.1f} loads of {:.0f} bytes",
                           100 * mean_of(both.own, waits_for_memory), 100 * own, 100 * peer,
@@ -144,7 +144,7 @@ constexpr CauseKind cause_kinds[] = {
     {"divergence", "divergence", divergence, "handwritten/strided_index", "handwritten/shuffle_scan"},
     {"contended_atomics", "contended atomics", contended_atomics, "handwritten/shuffle_atomic",
      "handwritten/look_back"},
-    {"too_few_bytes_in_flight", "too few bytes in flight", too_few_bytes_in_flight, "handwritten/shuffle",
+    {"too_few_bytes_in_flight", "too few bytes in flight", too_few_bytes_in_flight, "handwritten/vector_loads",
      "handwritten/scan_then_propagate"},
     {"extra_launches", "extra launches", extra_launches, "handwritten/last_block", "handwritten/look_back"},
 };

@@ -13,13 +13,20 @@ namespace {
 
 constexpr Sampling only_checking{.verify_only = true};
 constexpr Sampling only_planning{.verify_only = true, .only_plans = true};
-constexpr std::size_t most_to_emulate_after_a_failure = power(16);
+constexpr std::size_t most_to_emulate_beside_a_gpu = power(16);
+constexpr std::size_t sizes_to_show_races[] = {256, 5000};
 constexpr const char* timed_trial = "timed calls";
 constexpr const char* above_max_size = "sizes above --max-size";
 
 // The last power of two that is tried. The CPU takes a minute or more to reach the first.
 constexpr int full_reach = 32;
 constexpr int short_reach = 27;
+
+Entrant on_the_emulator(Entrant entrant) {
+  entrant.pace.emplace();
+  entrant.rows.clear();
+  return entrant;
+}
 
 }  // namespace
 
@@ -98,7 +105,11 @@ void Court::hear_task(const std::vector<const Implementation*>& implementations,
                         {},
                         {},
                         brief_.contract.for_code_of(*implementation)});
-    if (ruling.emulated) find_pace(entrants.back());
+    if (ruling.emulated) {
+      find_pace(entrants.back());
+    } else if (implementation->processor == Processor::gpu && ruling.file.ends_with(".cu") && ruling.coverage.empty()) {
+      look_for_races(entrants.back());
+    }
   }
   for (const Trial& trial : trials()) {
     std::erase_if(entrants, [&](const Entrant& entrant) { return is_out(entrant); });
@@ -133,6 +144,19 @@ void Court::find_pace(Entrant& entrant) {
   if (entrant.layout != LayoutKind::flat && !is_out(entrant))
     pace.learn_of_parts(single, check(entrant.case_in_parts(Pace::probed_parts, 1), trial, entrant));
   if (!is_out(entrant)) pace.learn_of_elements(single, check(entrant.case_at(Pace::probed_size), trial, entrant));
+}
+
+/// A GPU may run a race in the lucky order every time, and the emulator reports it in any order.
+void Court::look_for_races(const Entrant& entrant) {
+  const Entrant twin = on_the_emulator(entrant);
+  const std::unique_ptr<Runner> emulator = brief_.emulator_for(twin.case_at(1));
+  Experiments experiments(*emulator, twin);
+  for (const std::size_t size : sizes_to_show_races) {
+    const Case subject = twin.case_at(twin.contract.size_nearest(std::min(size, brief_.max_size)));
+    if (subject.problem.n > std::min(most_to_emulate_beside_a_gpu, brief_.max_size)) continue;
+    if (const Record row = experiments.run(subject); row.stopped_for(reasons::race))
+      return convict(row, {row}, only_checking, "races", experiments);
+  }
 }
 
 /// A kernel that the emulator cannot run in one case has no more cases.
@@ -207,7 +231,7 @@ Record Court::check(const Case& subject, const char* trial, Entrant& entrant) {
 void Court::take_in(const Record& row, const std::vector<Record>& group, const char* trial, Entrant& entrant) {
   entrant.rows.push_back(row);
   entrant.is_beyond_emulator |= row.stopped_for(reasons::not_emulated);
-  if (row.failed()) return convict(row, group, only_checking, trial, entrant);
+  if (row.failed()) return convict(row, group, only_checking, trial, {runner_, entrant});
   ruling_on(entrant.implementation).count(row, trial);
 }
 
@@ -230,7 +254,7 @@ void Court::compare_speeds() {
 }
 
 void Court::note_speed(const Record& own, const std::vector<Record>& rows, const Entrant& entrant) {
-  if (own.failed()) return convict(own, rows, {}, timed_trial, entrant);
+  if (own.failed()) return convict(own, rows, {}, timed_trial, {runner_, entrant});
   Ruling& ruling = ruling_on(entrant.implementation);
   ruling.count(own, timed_trial);
   if (own.status == Status::ok) ruling.speeds.push_back(speed_among(own, rows));
@@ -263,7 +287,7 @@ std::vector<Record> Court::measure(Group group, const Sampling& sampling, const 
 }
 
 void Court::convict(const Record& failed, const std::vector<Record>& group, const Sampling& sampling, const char* trial,
-                    const Entrant& entrant) {
+                    Experiments experiments) {
   std::optional<Failure>& failure = ruling_on(failed.subject.implementation).failure;
   const auto failure_in = [&](const Record& row) {
     return Failure{trial,
@@ -280,7 +304,6 @@ void Court::convict(const Record& failed, const std::vector<Record>& group, cons
   if (!sampling.verify_only || failed.stopped_for(reasons::hung) || failed.stopped_for(reasons::depends_on_settings))
     return;
 
-  Experiments experiments(runner_, entrant);
   const Record simplest = simplest_failure_like(failed, experiments);
   if (!repetitions_.contains(name_of(simplest.subject))) {
     rows_.push_back(simplest);
@@ -292,12 +315,10 @@ void Court::convict(const Record& failed, const std::vector<Record>& group, cons
 
 /// The emulator knows lines, and can keep threads in step. So a GPU's failure moves there, if it fails there too.
 Diagnosis Court::diagnose_on_any_processor(const Record& simplest, Experiments& experiments) const {
-  if (simplest.subject.processor() == Processor::cpu || simplest.subject.problem.n > most_to_emulate_after_a_failure)
+  if (simplest.subject.processor() == Processor::cpu || simplest.subject.problem.n > most_to_emulate_beside_a_gpu)
     return diagnose(simplest, experiments);
 
-  Entrant twin = experiments.entrant();
-  twin.pace.emplace();
-  twin.rows.clear();
+  const Entrant twin = on_the_emulator(experiments.entrant());
   Case subject = emulated(simplest.subject);
   subject.checking = twin.case_at(subject.problem.n).checking;
   const std::unique_ptr<Runner> emulator = brief_.emulator_for(subject);

@@ -21,7 +21,7 @@ struct Brief {
   std::function<std::string(const Record& failed, const std::vector<Record>& rows, const Sampling& sampling)> repeat;
   bool emulates = false;
   Contract contract = {};
-  /// For a failure on a GPU: a runner that can emulate the case, and what a sanitizer finds in it.
+  /// For a kernel on a GPU: a runner that can emulate the case, and what a sanitizer finds in it.
   std::function<std::unique_ptr<Runner>(const Case& subject)> emulator_for = {};
   std::function<std::optional<Fault>(const Case& subject)> sanitize = {};
 
@@ -43,6 +43,7 @@ class Court {
   void hear_together(const std::vector<const Implementation*>& implementations);
   void hear_task(const std::vector<const Implementation*>& implementations, Op op, Type type, LayoutKind layout);
   void find_pace(Entrant& entrant);
+  void look_for_races(const Entrant& entrant);
   bool is_out(const Entrant& entrant);
   void hold(const Trial& trial, std::vector<Entrant>& entrants);
   void search_sizes(Entrant& entrant);
@@ -52,7 +53,7 @@ class Court {
   void note_speed(const Record& own, const std::vector<Record>& rows, const Entrant& entrant);
   std::vector<Record> measure(Group group, const Sampling& sampling, const char* trial);
   void convict(const Record& failed, const std::vector<Record>& group, const Sampling& sampling, const char* trial,
-               const Entrant& entrant);
+               Experiments experiments);
   Diagnosis diagnose_on_any_processor(const Record& simplest, Experiments& experiments) const;
   [[nodiscard]] bool has_narrower_type(const Entrant& entrant) const;
   Ruling& ruling_on(const Implementation* implementation);

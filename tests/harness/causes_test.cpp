@@ -45,6 +45,11 @@ TEST(Causes, TheCostliestComesFirst) {
   EXPECT_EQ(causes_of({launch_with({{atomics_busy, 0.3}, {lane_instructions, 8e6}})}), "divergence contended_atomics ");
 }
 
+TEST(Causes, WaitsBehindAtomicsAreTheAtomics) {
+  EXPECT_EQ(causes_of({launch_with({{atomics_busy, 0.75}, {dram_busy, 0.04}, {waits_for_memory, 0.98}})}),
+            "contended_atomics too_few_bytes_in_flight ");
+}
+
 TEST(Profile, IsReadFromAmongOtherOutput) {
   const Profile profile = profile_in(R"csv(==PROF== Connected to process 7
 1 ok, 0 wrong

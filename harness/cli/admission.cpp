@@ -32,8 +32,7 @@ struct Attempt {
 /// A name has to pass through JSON and fit on a line.
 std::string printable(const std::string& name) {
   std::string text = Json::parse(as_text(name));
-  std::ranges::replace_if(
-      text, [](unsigned char letter) { return letter < ' '; }, '?');
+  std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' '; }, '?');
   return text;
 }
 

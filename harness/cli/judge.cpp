@@ -1,4 +1,6 @@
 // Gives each implementation one verdict.
+#include "judge/judge.hpp"
+
 #include <regex>
 
 #include "cases/layout_names.hpp"
@@ -7,7 +9,6 @@
 #include "cli/context.hpp"
 #include "cli/repeat_command.hpp"
 #include "cli/session.hpp"
-#include "judge/court.hpp"
 #include "judge/sanitizer.hpp"
 #include "judge/verdicts_csv.hpp"
 #include "platform/errors.hpp"
@@ -44,37 +45,37 @@ Sanitizing sanitizing_for(const Request& request, const Sweep& chosen) {
           .choosing = arguments_choosing};
 }
 
-Brief brief_for(const Request& request, const Sweep& chosen, const Values& names) {
-  Brief brief;
-  for (const std::string& name : names) brief.implementations.push_back(&implementation_named(name));
+JudgeOptions options_for(const Request& request, const Sweep& chosen, const Values& names) {
+  JudgeOptions options;
+  for (const std::string& name : names) options.implementations.push_back(&implementation_named(name));
   for (const std::string& op : chosen.at("op")) {
     for (const std::string& type : chosen.at("type"))
-      brief.tasks.emplace_back(find_operation(op)->op, named<Type>(type).value_or(Type{}));
+      options.tasks.emplace_back(find_operation(op)->op, named<Type>(type).value_or(Type{}));
   }
   for (const std::string& name : chosen.contains("layout") ? chosen.at("layout") : Values()) {
-    if (brief.layouts.emplace_back(parse_layouts(name).front()).spread == Spread::file)
+    if (options.layouts.emplace_back(parse_layouts(name).front()).spread == Spread::file)
       throw UsageError("judge draws its own offsets; check those of a file with `verify --offsets`");
   }
-  if (chosen.contains("max_error")) brief.max_error = std::stod(chosen.at("max_error").front());
-  brief.max_size = request.max_size;
-  brief.seed = request.seed;
-  brief.repeat = [request](const Record& failed, const std::vector<Record>& rows, const Sampling& sampling) {
+  if (chosen.contains("max_error")) options.max_error = std::stod(chosen.at("max_error").front());
+  options.max_size = request.max_size;
+  options.seed = request.seed;
+  options.repeat = [request](const Record& failed, const std::vector<Record>& rows, const Sampling& sampling) {
     Request sampled = request;
     sampled.sampling = sampling;
     return repeat_command(failed, rows, sampled);
   };
-  brief.contract = contract_in(request);
-  brief.emulator_for = std::bind_front(make_emulator, request);
-  brief.sanitize = std::bind_front(fault_under_sanitizer, sanitizing_for(request, chosen));
-  return brief;
+  options.contract = contract_in(request);
+  options.emulator_for = std::bind_front(make_emulator, request);
+  options.sanitize = std::bind_front(fault_under_sanitizer, sanitizing_for(request, chosen));
+  return options;
 }
 
 /// A case of each operation, type and layout in which a GPU kernel is to be judged.
-std::vector<Case> emulated_tasks(const Brief& brief) {
+std::vector<Case> emulated_tasks(const JudgeOptions& options) {
   std::vector<Case> cases;
-  for (const LayoutKind layout : brief.layout_kinds()) {
-    for (const auto& [op, type] : brief.tasks) {
-      for (const Implementation* implementation : brief.implementations) {
+  for (const LayoutKind layout : options.layout_kinds()) {
+    for (const auto& [op, type] : options.tasks) {
+      for (const Implementation* implementation : options.implementations) {
         if (implementation->processor == Processor::gpu && supports(*implementation, op, type, layout))
           cases.push_back(Entrant{implementation, op, type, layout, {}, {}, {}, Pace{}}.case_at(0));
       }
@@ -83,26 +84,26 @@ std::vector<Case> emulated_tasks(const Brief& brief) {
   return cases;
 }
 
-void note_files(std::vector<Ruling>& rulings, const std::vector<Applicant>& applicants) {
-  for (Ruling& ruling : rulings) {
-    const auto applicant = std::ranges::find(applicants, ruling.implementation->name, &Applicant::impl);
+void note_files(std::vector<Verdict>& verdicts, const std::vector<Applicant>& applicants) {
+  for (Verdict& verdict : verdicts) {
+    const auto applicant = std::ranges::find(applicants, verdict.implementation->name, &Applicant::impl);
     if (applicant == applicants.end()) continue;
-    ruling.file = applicant->file;
+    verdict.file = applicant->file;
     const std::optional<CaseStopped>& trouble = applicant->trouble;
     if (!trouble) continue;
-    ruling.untested = trouble->what();
+    verdict.untested = trouble->what();
     if (trouble->reason.status != Status::skipped)
-      ruling.failure = {"loading", "", std::string(trouble->reason.code), trouble->what(), "", 0, ""};
+      verdict.failure = {"loading", "", std::string(trouble->reason.code), trouble->what(), "", 0, ""};
   }
 }
 
-void sanitize_those_that_pass(std::vector<Ruling>& rulings, const Request& request, const Sweep& chosen) {
-  for (Ruling& ruling : rulings) {
-    if (!ruling.passes() || ruling.implementation->processor == Processor::cpu) continue;
-    if (ruling.emulated) {
-      ruling.untested = "compute-sanitizer needs a GPU; without --sanitize, it passes on the emulator";
+void sanitize_those_that_pass(std::vector<Verdict>& verdicts, const Request& request, const Sweep& chosen) {
+  for (Verdict& verdict : verdicts) {
+    if (!verdict.passes() || verdict.implementation->processor == Processor::cpu) continue;
+    if (verdict.emulated) {
+      verdict.untested = "compute-sanitizer needs a GPU; without --sanitize, it passes on the emulator";
     } else {
-      sanitize(sanitizing_for(request, chosen), ruling);
+      sanitize(sanitizing_for(request, chosen), verdict);
     }
   }
 }
@@ -113,13 +114,14 @@ std::string on_one_line(const std::string& text) {
   return std::regex_replace(text, line_break, " / ");
 }
 
-void print_rulings(const std::vector<Ruling>& rulings) {
+void print_verdicts(const std::vector<Verdict>& verdicts) {
   std::size_t width = 0;
-  for (const Ruling& ruling : rulings) width = std::max(width, std::string_view(ruling.implementation->name).size());
-  for (const Ruling& ruling : rulings) {
-    say("{:8} {:{}}  {}\n", ruling.verdict(), ruling.implementation->name, width, on_one_line(ruling.reason()));
+  for (const Verdict& verdict : verdicts)
+    width = std::max(width, std::string_view(verdict.implementation->name).size());
+  for (const Verdict& verdict : verdicts) {
+    say("{:8} {:{}}  {}\n", verdict.word(), verdict.implementation->name, width, on_one_line(verdict.reason()));
     std::fflush(report_stream());
-    for (const std::string& line : ruling.advice()) notice("  " + line);
+    for (const std::string& line : verdict.advice()) notice("  " + line);
   }
 }
 
@@ -134,10 +136,10 @@ std::filesystem::path csv_path_for(const Request& request) {
   return path;
 }
 
-Json verdicts_in(const std::vector<Ruling>& rulings) {
-  Json verdicts = Json::array();
-  for (const Ruling& ruling : rulings) verdicts.push_back(as_json(ruling));
-  return verdicts;
+Json verdicts_as_json(const std::vector<Verdict>& verdicts) {
+  Json all = Json::array();
+  for (const Verdict& verdict : verdicts) all.push_back(as_json(verdict));
+  return all;
 }
 
 }  // namespace
@@ -156,40 +158,40 @@ ExitStatus judge(Request request) {
   const std::filesystem::path csv = csv_path_for(request);
   request.change_seed = request.seed;
   const std::vector<Applicant> applicants = admit_files(request, contract_in(request));
-  Brief brief = brief_for(request, chosen, chosen_names(request, applicants));
+  JudgeOptions options = options_for(request, chosen, chosen_names(request, applicants));
   std::unique_ptr<Runner> runner = make_runner(request, {}, {});
-  const std::vector<Case> for_gpu = runner->machine().absence.empty() ? std::vector<Case>() : emulated_tasks(brief);
-  brief.emulates = !for_gpu.empty();
-  announce(runner->machine(), brief.emulates);
-  if (brief.emulates) runner = make_runner(request, {}, for_gpu);
-  Court court(*runner, std::move(brief));
-  note_files(court.rulings(), applicants);
+  const std::vector<Case> for_gpu = runner->machine().absence.empty() ? std::vector<Case>() : emulated_tasks(options);
+  options.emulates = !for_gpu.empty();
+  announce(runner->machine(), options.emulates);
+  if (options.emulates) runner = make_runner(request, {}, for_gpu);
+  Judge the_judge(*runner, std::move(options));
+  note_files(the_judge.verdicts(), applicants);
   Request untimed = request;
   untimed.sampling.verify_only = true;  // most rows have one rough sample
   Results results{context_of(request, describe_sweep(untimed, {}, {}, 1), runner->machine()), {}};
   // Before the trials, every implementation that can run here passes.
-  results.context.update({{"complete", true}, {"verdicts", verdicts_in(court.rulings())}});
+  results.context.update({{"complete", true}, {"verdicts", verdicts_as_json(the_judge.verdicts())}});
   if (output) output->start_afresh(inventory_of(results));
 
   notice(fmt::format("Judging with --seed {}", request.seed));
-  court.hear();
+  the_judge.judge_all();
   runner.reset();
-  if (request.sanitize) sanitize_those_that_pass(court.rulings(), request, chosen);
+  if (request.sanitize) sanitize_those_that_pass(the_judge.verdicts(), request, chosen);
 
-  const Json verdicts = verdicts_in(court.rulings());
-  notice(fmt::format("Judged {} case{}.", court.rows().size(), court.rows().size() == 1 ? "" : "s"));
+  const Json verdicts = verdicts_as_json(the_judge.verdicts());
+  notice(fmt::format("Judged {} case{}.", the_judge.rows().size(), the_judge.rows().size() == 1 ? "" : "s"));
   if (request.as_json) {
     say("{}\n", as_text(verdicts, 1));
   } else {
-    print_rulings(court.rulings());
+    print_verdicts(the_judge.verdicts());
   }
 
-  results.rows = std::move(court.rows());
-  results.context.update({{"complete", court.finished() && !interrupt_requested()}, {"verdicts", verdicts}});
+  results.rows = std::move(the_judge.rows());
+  results.context.update({{"complete", the_judge.finished() && !interrupt_requested()}, {"verdicts", verdicts}});
   const bool written = save(results, output.get(), request);
   if (interrupt_requested()) return stopped_by_user;
-  if (!csv.empty()) write_whole(csv, [&](std::ostream& out) { write_csv(out, court.rulings()); });
-  return written && std::ranges::all_of(court.rulings(), &Ruling::passes) ? fine : wrong_result;
+  if (!csv.empty()) write_whole(csv, [&](std::ostream& out) { write_csv(out, the_judge.verdicts()); });
+  return written && std::ranges::all_of(the_judge.verdicts(), &Verdict::passes) ? fine : wrong_result;
 }
 
 }  // namespace sumscan::bench

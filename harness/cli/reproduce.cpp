@@ -86,9 +86,9 @@ ExitStatus reproduce(Request request) {
   std::fflush(report_stream());
 
   if (status != fine) return status;
-  if (!any_row_ran || (!ratios.empty() && tally[Verdict::not_run] == ratios.size()))
+  if (!any_row_ran || (!ratios.empty() && tally[RatioVerdict::not_run] == ratios.size()))
     throw UsageError(fmt::format("nothing was reproduced: no {} could be run here", ratios.empty() ? "case" : "ratio"));
-  return tally[Verdict::higher] + tally[Verdict::lower] > 0 ? wrong_result : fine;
+  return tally[RatioVerdict::higher] + tally[RatioVerdict::lower] > 0 ? wrong_result : fine;
 }
 
 }  // namespace sumscan::bench

@@ -49,9 +49,9 @@ Values under(const std::string& tool) {
 
 std::optional<Finished> ask_for_help() { return run_command({program, "--help"}, usual_seconds_for_a_task); }
 
-std::set<std::size_t> sizes_for(const Ruling& ruling) {
+std::set<std::size_t> sizes_for(const Verdict& verdict) {
   std::set<std::size_t> sizes;
-  for (const Coverage& coverage : ruling.coverage) {
+  for (const Coverage& coverage : verdict.coverage) {
     if (coverage.small_problems.empty()) sizes.insert(std::begin(sizes_to_sanitize), std::end(sizes_to_sanitize));
     for (const Problem& problem : coverage.small_problems) sizes.insert(problem.n);
   }
@@ -59,34 +59,34 @@ std::set<std::size_t> sizes_for(const Ruling& ruling) {
 }
 
 /// What follows the program's name.
-Values verifying(const Sanitizing& how, const Ruling& ruling) {
+Values verifying(const Sanitizing& how, const Verdict& verdict) {
   Sweep sweep = how.chosen;
   sweep.erase("impl");
   // Plain code would take on any other operation that is named.
-  if (const FileKernel* const kernel = file_kernel_of(*ruling.implementation);
+  if (const FileKernel* const kernel = file_kernel_of(*verdict.implementation);
       kernel != nullptr && kernel->is_plain()) {
     sweep["op"] = sweep["type"] = {};
-    for (const Coverage& task : ruling.coverage) {
+    for (const Coverage& task : verdict.coverage) {
       sweep["op"].emplace_back(operation(task.op).name);
       sweep["type"].emplace_back(name_of(task.type));
     }
   }
-  for (const std::size_t n : sizes_for(ruling)) sweep["size"].push_back(std::to_string(n));
+  for (const std::size_t n : sizes_for(verdict)) sweep["size"].push_back(std::to_string(n));
   Values& layouts = sweep["layout"];
   const auto add = [&](const Layout& layout) {
     if (std::ranges::count(layouts, name_of(layout)) == 0) layouts.push_back(name_of(layout));
   };
-  for (const Coverage& coverage : ruling.coverage) {
+  for (const Coverage& coverage : verdict.coverage) {
     for (const Layout& layout : layouts_to_sanitize) {
       if (layout.kind == coverage.layout) add(layout);
     }
     for (const Problem& problem : coverage.small_problems) add(problem.layout);
   }
   const auto is_choosy = [](const Coverage& coverage) { return !coverage.small_problems.empty(); };
-  sweep["offset"] = std::ranges::any_of(ruling.coverage, is_choosy) ? Values{"0", "1"} : Values{"1"};
+  sweep["offset"] = std::ranges::any_of(verdict.coverage, is_choosy) ? Values{"0", "1"} : Values{"1"};
   if (how.contract.alignment > 1) sweep["offset"] = {"0"};
 
-  Values words = Values{"verify"} + how.choosing(*ruling.implementation) +
+  Values words = Values{"verify"} + how.choosing(*verdict.implementation) +
                  Values{"--in-process", "--data", "exact", "--cache", "warm", "--calls", "1"};
   for (const auto& [key, values] : sweep) words = words + flag_with(axis_named(key), values);
   if (how.device) words.insert(words.end(), {"--device", std::to_string(*how.device)});
@@ -111,8 +111,8 @@ Outcome run_and_read(Values command, double timeout_seconds) {
 }
 
 /// Throws unless the tool has seen a case of each task, since a clean report would then mean nothing.
-void require_coverage(const char* tool, const std::vector<Record>& rows, const Ruling& ruling) {
-  for (const Coverage& task : ruling.coverage) {
+void require_coverage(const char* tool, const std::vector<Record>& rows, const Verdict& verdict) {
+  for (const Coverage& task : verdict.coverage) {
     const auto covers = [&](const Record& row) {
       const Problem& problem = row.subject.problem;
       return row.status == Status::ok && problem.op == task.op && problem.type == task.type &&
@@ -125,26 +125,26 @@ void require_coverage(const char* tool, const std::vector<Record>& rows, const R
 }
 
 std::optional<Failure> failure_under(const char* tool, const Values& options, const Sanitizing& how,
-                                     const Ruling& ruling) {
-  const auto command = [&](const Values& start) { return under(tool) + options + start + verifying(how, ruling); };
+                                     const Verdict& verdict) {
+  const auto command = [&](const Values& start) { return under(tool) + options + start + verifying(how, verdict); };
   const auto failure = [&](std::string_view code, const std::string& words) {
     return Failure{"the sanitizer's tools",
-                   ruling.implementation->name,
+                   verdict.implementation->name,
                    std::string(code),
                    fmt::format("{}: {}", tool, words),
                    fmt::format("by {}", tool),
-                   *sizes_for(ruling).rbegin(),
+                   *sizes_for(verdict).rbegin(),
                    as_shell_line(command(how.host.name))};
   };
   if (interrupt_requested()) throw Interrupted{};
-  notice(fmt::format("{}: {}", tool, ruling.implementation->name));
+  notice(fmt::format("{}: {}", tool, verdict.implementation->name));
   const double seconds = how.seconds_to_start + how.timeout_seconds.value_or(usual_seconds_for_a_task) *
-                                                    static_cast<double>(ruling.coverage.size());
+                                                    static_cast<double>(verdict.coverage.size());
   const auto [finished, rows] = run_and_read(command(command_under_a_tool(how.host)), seconds);
   if (finished.timed_out)
     return failure(reasons::hung.code, fmt::format("hung: timed out after {:g} s (see --timeout)", seconds));
   if (finished.status == 0) {
-    require_coverage(tool, rows, ruling);
+    require_coverage(tool, rows, verdict);
     return std::nullopt;
   }
   const std::string report = first_report_in(finished.output);
@@ -183,20 +183,20 @@ void require_sanitizer() {
   if (!ask_for_help()) throw UsageError(fmt::format("--sanitize needs {} on the PATH", program));
 }
 
-void sanitize(const Sanitizing& how, Ruling& ruling) {
+void sanitize(const Sanitizing& how, Verdict& verdict) {
   const bool sees_shared_memory =
       ask_for_help().value_or(Finished{}).output.find(address_space_flag) != std::string::npos;
-  if (!sees_shared_memory) ruling.left_out.insert("initcheck of shared memory (this compute-sanitizer has none)");
+  if (!sees_shared_memory) verdict.left_out.insert("initcheck of shared memory (this compute-sanitizer has none)");
   try {
     for (const char* tool : {"memcheck", "racecheck", "initcheck", "synccheck"}) {
       const bool widens = sees_shared_memory && std::string_view(tool) == "initcheck";
-      ruling.failure = failure_under(tool, widens ? Values{address_space_flag, "all"} : Values{}, how, ruling);
-      if (ruling.failure) return;
+      verdict.failure = failure_under(tool, widens ? Values{address_space_flag, "all"} : Values{}, how, verdict);
+      if (verdict.failure) return;
     }
   } catch (const Interrupted&) {
-    ruling.untested = "interrupted";
+    verdict.untested = "interrupted";
   } catch (const std::runtime_error& error) {
-    ruling.untested = error.what();
+    verdict.untested = error.what();
   }
 }
 

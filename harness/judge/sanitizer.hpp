@@ -4,7 +4,7 @@
 #include <sumscan/program.hpp>
 
 #include "cases/sweep.hpp"
-#include "judge/ruling.hpp"
+#include "judge/verdict.hpp"
 
 namespace sumscan::bench {
 
@@ -26,7 +26,7 @@ struct Sanitizing {
 
 /// Puts an implementation that has passed through each of the four tools, on small cases. It may then have failed, or
 /// be untested.
-void sanitize(const Sanitizing& how, Ruling& ruling);
+void sanitize(const Sanitizing& how, Verdict& verdict);
 
 /// What memcheck or racecheck finds in a case that has failed, with its line. Empty too if they are not installed.
 std::optional<Fault> fault_under_sanitizer(const Sanitizing& how, const Case& subject);

@@ -48,22 +48,22 @@ std::string headings() {
   return line;
 }
 
-int gravity_of(const Ruling* ruling) { return ruling->failure ? 2 : ruling->passes() ? 0 : 1; }
+int gravity_of(const Verdict* verdict) { return verdict->failure ? 2 : verdict->passes() ? 0 : 1; }
 
 }  // namespace
 
-void write_csv(std::ostream& out, const std::vector<Ruling>& rulings) {
-  std::vector<const Ruling*> worst;
-  for (const Ruling& ruling : rulings) {
-    if (worst.empty() || ruling.file.empty() || worst.back()->file != ruling.file) worst.push_back(&ruling);
-    worst.back() = std::ranges::max({worst.back(), &ruling}, {}, gravity_of);
+void write_csv(std::ostream& out, const std::vector<Verdict>& verdicts) {
+  std::vector<const Verdict*> worst;
+  for (const Verdict& verdict : verdicts) {
+    if (worst.empty() || verdict.file.empty() || worst.back()->file != verdict.file) worst.push_back(&verdict);
+    worst.back() = std::ranges::max({worst.back(), &verdict}, {}, gravity_of);
   }
   out << headings();
-  for (const Ruling* ruling : worst) {
-    const Json verdict = Json::parse(as_text(as_json(*ruling)));  // which mends text that is not UTF-8
+  for (const Verdict* verdict : worst) {
+    const Json fields = Json::parse(as_text(as_json(*verdict)));  // which mends text that is not UTF-8
     for (const Column& column : columns) {
       const Json::json_pointer field(column.pointer);
-      if (verdict.contains(field)) write_cell(out, verdict.at(field));
+      if (fields.contains(field)) write_cell(out, fields.at(field));
       out << end_of(column);
     }
   }

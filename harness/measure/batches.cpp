@@ -19,11 +19,11 @@ struct Snapshot {
   std::vector<Elements> inputs, outputs;
 };
 
-Snapshot take_snapshot(Examiner& examiner, const char* occasion) {
-  const Problem& problem = examiner.job().subject.problem;
+Snapshot take_snapshot(CheckedCalls& checked, const char* occasion) {
+  const Problem& problem = checked.job().subject.problem;
   Snapshot snapshot;
-  examiner.series(Which::given, Examiner::Kind::untimed, occasion, [&] {
-    examiner.judge_unchanged([&](const Operands& operands) {
+  checked.series(Which::given, CheckedCalls::Kind::untimed, occasion, [&] {
+    checked.judge_unchanged([&](const Operands& operands) {
       snapshot.parts = operands.partition().parts_on_host();
       for (int number = 0; number < problem.evaluator().input_count; ++number)
         snapshot.inputs.push_back(operands.read_input(number, 0, problem.elements()));
@@ -86,10 +86,10 @@ std::vector<Elements> outputs_for(const Batch& batch, const Snapshot& whole, Cas
   }
   try {
     const Job job = plan_job(subject);
-    Rig rig(problem, subject.processor(), source);
-    rig.reserve(job);
-    Examiner examiner(rig, job, random());
-    return take_snapshot(examiner, in_another_batch).outputs;
+    ProblemBuffers buffers(problem, subject.processor(), source);
+    buffers.reserve(job);
+    CheckedCalls checked(buffers, job, random());
+    return take_snapshot(checked, in_another_batch).outputs;
   } catch (const CaseStopped& stop) {
     if (stop.reason.status != Status::skipped) throw;
     return {};
@@ -98,10 +98,10 @@ std::vector<Elements> outputs_for(const Batch& batch, const Snapshot& whole, Cas
 
 }  // namespace
 
-void check_batch_invariance(Examiner& examiner, std::uint64_t seed) {
-  const Case& subject = examiner.job().subject;
+void check_batch_invariance(CheckedCalls& checked, std::uint64_t seed) {
+  const Case& subject = checked.job().subject;
   if (subject.problem.layout.is_flat() || subject.problem.n == 0) return;
-  const Snapshot whole = take_snapshot(examiner, "on the case's data");
+  const Snapshot whole = take_snapshot(checked, "on the case's data");
   const std::size_t parts = whole.parts.count;
 
   Random random(seed);

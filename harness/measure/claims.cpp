@@ -26,11 +26,11 @@ void check_monotony(const Row& row) {
       "by comparing neighbours", row.judgement.error);
 }
 
-void check_over_runs(Examiner& examiner, Row& row) {
+void check_over_runs(CheckedCalls& checked, Row& row) {
   const std::size_t runs = row.subject.checking.runs.value_or(0);
   if (runs == 0) return;
   std::set hashes{row.judgement.output_hash};
-  for (std::size_t run = 1; run < runs; ++run) hashes.insert(examiner.judge_unchanged().output_hash);
+  for (std::size_t run = 1; run < runs; ++run) hashes.insert(checked.judge_unchanged().output_hash);
   row.repeats = Repeats{hashes.size()};
   if (hashes.size() > 1 && claim_of(row) != Determinism::none) {
     throw CaseStopped(reasons::not_repeatable,

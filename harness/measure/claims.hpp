@@ -1,14 +1,14 @@
 // Holds a case's outputs against the monotony and the determinism that its implementation claims.
 #pragma once
 
-#include "measure/examiner.hpp"
+#include "measure/checked_calls.hpp"
 
 namespace sumscan::bench {
 
 void check_monotony(const Row& row);
 
 /// In the series of the call that gave the row its judgement, which is the first run.
-void check_over_runs(Examiner& examiner, Row& row);
+void check_over_runs(CheckedCalls& checked, Row& row);
 
 /// Against the row's own judgement.
 void check_repetition(const Row& row, const Judgement& again);

@@ -16,7 +16,7 @@
 namespace sumscan::bench {
 namespace {
 
-using enum Examiner::Kind;
+using enum CheckedCalls::Kind;
 
 constexpr Schedule schedule;
 constexpr double slack_when_choosing = 5;  // a sweep whose winner is measured again only has to find it
@@ -74,7 +74,7 @@ std::vector<Row> Measurer::measure(const Group& group, const Sampling& sampling)
     std::erase_if(rows, [](const Row& row) { return !row.stop; });
   }
   contestants_.clear();
-  rig_.reset();
+  buffers_.reset();
   return rows;
 }
 
@@ -91,14 +91,14 @@ void Measurer::attempt(Row& row, const std::function<void()>& step) {
   }
   row.samples_ns.clear();
   if (device_is_lost()) throw DeviceLost{};
-  if (rig_) rig_->recover();
+  if (buffers_) buffers_->recover();
 }
 
 void Measurer::for_each_contestant(Step step) {
   for (Contestant& contestant : contestants_) {
     attempt(contestant.row, [&] { (this->*step)(contestant); });
-    contestant.row.checked_calls = contestant.examiner.checked_calls();
-    contestant.row.emulator_steps = contestant.examiner.emulator_steps();
+    contestant.row.checked_calls = contestant.checked.checked_calls();
+    contestant.row.emulator_steps = contestant.checked.emulator_steps();
   }
 }
 
@@ -110,16 +110,18 @@ void Measurer::measure_together(const std::vector<Row*>& rows, const std::vector
       Job job = plan_job(subject);
       job.in_step = sampling_.in_step;
       if (sampling_.only_plans) throw CaseStopped(reasons::only_planned, "was only asked whether it takes the case");
-      if (!rig_) rig_ = std::make_unique<Rig>(subject.problem, subject.processor(), source_);
-      rig_->reserve(job);
-      row->fits_in_l2 = rig_->processor() == Processor::gpu &&
-                        std::cmp_less_equal(subject.bytes() * rig_->operands().size(), gpu().properties.l2CacheSize);
+      if (!buffers_) buffers_ = std::make_unique<ProblemBuffers>(subject.problem, subject.processor(), source_);
+      buffers_->reserve(job);
+      row->fits_in_l2 =
+          buffers_->processor() == Processor::gpu &&
+          std::cmp_less_equal(subject.bytes() * buffers_->operands().size(), gpu().properties.l2CacheSize);
       row->error_bound = job.standard_on(subject.problem.data).bound;
       const bool only_chooses = std::ranges::any_of(
           winners, [&](const Row* winner) { return winner->subject.implementation == subject.implementation; });
       // By name, so that a case that is repeated by itself gets the same changes.
       const std::uint64_t seed = scramble(change_seed_) ^ std::hash<std::string>{}(name_of(subject));
-      contestants_.emplace_back(*row, *rig_, job, seed, sampling_.precision * (only_chooses ? slack_when_choosing : 1));
+      contestants_.emplace_back(*row, *buffers_, job, seed,
+                                sampling_.precision * (only_chooses ? slack_when_choosing : 1));
     });
   }
   if (contestants_.empty()) return;
@@ -138,44 +140,44 @@ void Measurer::measure_together(const std::vector<Row*>& rows, const std::vector
 
 void Measurer::check_on_exact_data(Contestant& contestant) {
   if (contestant.row.subject.problem.data == Data::exact) return;  // the next step does it
-  Examiner& examiner = contestant.examiner;
-  examiner.series(Which::exact, untimed, "on data whose sums are exact", [&] {
-    examiner.judge_changed();
-    examiner.judge_changed();
+  CheckedCalls& checked = contestant.checked;
+  checked.series(Which::exact, untimed, "on data whose sums are exact", [&] {
+    checked.judge_changed();
+    checked.judge_changed();
   });
 }
 
 void Measurer::check_on_own_data(Contestant& contestant) {
-  Examiner& examiner = contestant.examiner;
+  CheckedCalls& checked = contestant.checked;
   Row& row = contestant.row;
-  examiner.series(Which::given, untimed, "on the case's data", [&] {
-    row.judgement = examiner.judge_unchanged();
+  checked.series(Which::given, untimed, "on the case's data", [&] {
+    row.judgement = checked.judge_unchanged();
     check_monotony(row);
-    check_over_runs(examiner, row);
+    check_over_runs(checked, row);
     // A timed call cannot stand in for this one, since setting the caches before it may wait for the stream.
-    if (examiner.lacks_held_call()) examiner.judge_held();
-    if (sampling_.profiles) examiner.judge_under_profiler();
+    if (checked.lacks_held_call()) checked.judge_held();
+    if (sampling_.profiles) checked.judge_under_profiler();
     if (row.subject.problem.timing->on_device && !row.subject.is_emulated())
-      row.resources = inspect_resources(examiner.calls());
+      row.resources = inspect_resources(checked.calls());
   });
 }
 
 void Measurer::check_in_other_batches(Contestant& contestant) {
   const Case& subject = contestant.row.subject;
   if (subject.checking.runs && subject.implementation->batch_invariant.contains(subject.problem.layout.kind))
-    check_batch_invariance(contestant.examiner, change_seed_);
+    check_batch_invariance(contestant.checked, change_seed_);
 }
 
 void Measurer::timed_series(Contestant& contestant, const std::function<void()>& samples) const {
-  contestant.examiner.series(Which::given, sampling_.verify_only ? timed_without_gate : timed, "in a timed call",
-                             samples);
+  contestant.checked.series(Which::given, sampling_.verify_only ? timed_without_gate : timed, "in a timed call",
+                            samples);
 }
 
 /// Shows how many samples the budget allows.
 void Measurer::try_out(Contestant& contestant) {
   timed_series(contestant, [&] {
-    if (sampling_.verify_only) return record(contestant.row, contestant.examiner.take_sample());
-    const auto cost = [&] { return seconds_for([&] { contestant.examiner.take_sample(); }); };
+    if (sampling_.verify_only) return record(contestant.row, contestant.checked.take_sample());
+    const auto cost = [&] { return seconds_for([&] { contestant.checked.take_sample(); }); };
     for (double spent = 0; spent < sampling_.warm_up_seconds;) spent += cost();
     const double affordable =
         std::max<double>(schedule.first_burst, sampling_.budget_seconds / std::min(cost(), cost()));
@@ -201,7 +203,7 @@ void Measurer::take_samples() {
   Disturbances seen;
   bool sampled = !sampling_.verify_only;
   for (int round = 0; std::exchange(sampled, false); ++round) {
-    if (monitor_ && monitor_->watches(rig_->processor())) seen |= monitor_->look();
+    if (monitor_ && monitor_->watches(buffers_->processor())) seen |= monitor_->look();
     std::ranges::shuffle(turns, order_);
     for (Contestant* contestant : turns) {
       const int burst = contestant->burst_in(round);
@@ -209,8 +211,8 @@ void Measurer::take_samples() {
       sampled = true;
       attempt(contestant->row, [&] {
         timed_series(*contestant, [&] {
-          contestant->examiner.take_sample();
-          for (int i = 0; i < burst; ++i) record(contestant->row, contestant->examiner.take_sample());
+          contestant->checked.take_sample();
+          for (int i = 0; i < burst; ++i) record(contestant->row, contestant->checked.take_sample());
         });
       });
     }
@@ -220,29 +222,29 @@ void Measurer::take_samples() {
 }
 
 void Measurer::check_after_timing(Contestant& contestant) {
-  Examiner& examiner = contestant.examiner;
+  CheckedCalls& checked = contestant.checked;
   const Row& row = contestant.row;
-  examiner.require_possible_in(row.nanoseconds());
+  checked.require_possible_in(row.nanoseconds());
   if (row.subject.problem.data == Data::exact) return;  // where right outputs cannot differ
 
-  examiner.series(Which::given, untimed, "on the case's data, after timing",
-                  [&] { check_repetition(row, examiner.judge_unchanged()); });
+  checked.series(Which::given, untimed, "on the case's data, after timing",
+                 [&] { check_repetition(row, checked.judge_unchanged()); });
   if (const std::size_t calls = row.subject.checking.calls.value_or(0); calls > 0) {
     timed_series(contestant, [&] {
-      for (std::size_t call = 0; call < calls; call += examiner.calls().count) examiner.take_sample();
+      for (std::size_t call = 0; call < calls; call += checked.calls().count) checked.take_sample();
     });
   }
 }
 
 void Measurer::check_at_length(Contestant& contestant) {
-  Examiner& examiner = contestant.examiner;
+  CheckedCalls& checked = contestant.checked;
   const Checking& checking = contestant.row.subject.checking;
   if (checking.calls == 0U) return;
   std::optional<Disturber> disturber;
   const bool is_emulated = contestant.row.subject.is_emulated();  // its schedule is hostile by itself
-  if (checking.disturb && !is_emulated) disturber.emplace(rig_->processor());
+  if (checking.disturb && !is_emulated) disturber.emplace(buffers_->processor());
 
-  const Implementation& implementation = examiner.job().implementation();
+  const Implementation& implementation = checked.job().implementation();
   const double spare = implementation.is_library || is_ceiling(implementation) ? 0 : spare_seconds_ / 5;
   const double allowed = seconds_for_each_case + spare;
   double spent = 0;
@@ -250,9 +252,9 @@ void Measurer::check_at_length(Contestant& contestant) {
     if (checking.calls) return done < *checking.calls;
     return done < fewest_long_series || (done < calls_wanted && spent < allowed && !is_emulated);
   };
-  examiner.series(Which::exact, untimed, disturber ? "beside other work" : "in a long series on exact data", [&] {
+  checked.series(Which::exact, untimed, disturber ? "beside other work" : "in a long series on exact data", [&] {
     for (std::size_t done = 0; goes_on(done); ++done)
-      spent += seconds_for([&] { examiner.judge_changed(disturber ? &*disturber : nullptr); });
+      spent += seconds_for([&] { checked.judge_changed(disturber ? &*disturber : nullptr); });
   });
   spare_seconds_ -= std::clamp(spent - seconds_for_each_case, 0.0, spare);
 }

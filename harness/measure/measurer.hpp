@@ -4,7 +4,7 @@
 #include <deque>
 #include <functional>
 
-#include "measure/examiner.hpp"
+#include "measure/checked_calls.hpp"
 #include "timing/monitor.hpp"
 #include "timing/sampling.hpp"
 
@@ -22,11 +22,12 @@ class Measurer {
 
  private:
   struct Contestant {
-    Contestant(Row& its_row, Rig& rig, const Job& job, std::uint64_t change_seed, double wanted_precision)
-        : row(its_row), examiner(rig, job, change_seed), precision(wanted_precision) {}
+    Contestant(Row& its_row, ProblemBuffers& buffers, const Job& job, std::uint64_t change_seed,
+               double wanted_precision)
+        : row(its_row), checked(buffers, job, change_seed), precision(wanted_precision) {}
 
     Row& row;
-    Examiner examiner;
+    CheckedCalls checked;
     double precision;
     int most_samples = 0;
 
@@ -60,7 +61,7 @@ class Measurer {
   // Of the group in hand:
   Sampling sampling_;
   const Row* first_row_ = nullptr;
-  std::unique_ptr<Rig> rig_;
+  std::unique_ptr<ProblemBuffers> buffers_;
   std::deque<Contestant> contestants_;
 };
 

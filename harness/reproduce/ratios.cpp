@@ -71,12 +71,12 @@ Comparison compare(const Ratio& recorded, const Ratio& now) {
   const double margin = own.log_margin + peers.log_margin;
   const double factor = std::isnan(margin) ? HUGE_VAL : std::exp(margin);
 
-  Comparison comparison{Verdict::too_noisy, now.value() / factor, now.value() * factor};
+  Comparison comparison{RatioVerdict::too_noisy, now.value() / factor, now.value() * factor};
   if (recorded.own.disturbed || recorded.peer.disturbed || now.own.disturbed || now.peer.disturbed) return comparison;
   if (recorded.value() < comparison.least || recorded.value() > comparison.most) {
-    comparison.verdict = now.value() > recorded.value() ? Verdict::higher : Verdict::lower;
+    comparison.verdict = now.value() > recorded.value() ? RatioVerdict::higher : RatioVerdict::lower;
   } else if (own.precise && peers.precise) {
-    comparison.verdict = Verdict::reproduced;
+    comparison.verdict = RatioVerdict::reproduced;
   }
   return comparison;
 }

@@ -24,11 +24,13 @@ struct Ratio {
 std::vector<Ratio> ratios_in(const std::vector<Record>& rows, const Schedule& schedule, const std::string& peer,
                              bool may_substitute);
 
-enum class Verdict : std::uint8_t { reproduced, higher, lower, too_noisy, not_run };
-constexpr auto names_of(Verdict /*tag*/) { return std::array{"reproduced", "higher", "lower", "too noisy", "not run"}; }
+enum class RatioVerdict : std::uint8_t { reproduced, higher, lower, too_noisy, not_run };
+constexpr auto names_of(RatioVerdict /*tag*/) {
+  return std::array{"reproduced", "higher", "lower", "too noisy", "not run"};
+}
 
 struct Comparison {
-  Verdict verdict{};
+  RatioVerdict verdict{};
   // The recorded values that the new ratio is consistent with:
   double least = 0;
   double most = 0;

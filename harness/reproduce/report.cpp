@@ -26,12 +26,12 @@ std::string why_not_run(const Case& subject, const Reasons& reasons) {
   return found->second.substr(0, found->second.find(':'));  // the details follow at the end
 }
 
-Verdict print_verdict(const Ratio& recorded, const Times& times, const Reasons& reasons) {
+RatioVerdict print_verdict(const Ratio& recorded, const Times& times, const Reasons& reasons) {
   for (const Time* needed : {&recorded.own, &recorded.peer}) {
     if (times.contains(name_of(needed->subject))) continue;
     say("{:>9} {:>17}  not run ({}{})\n", "-", "-", needed == &recorded.peer ? "peer: " : "",
         why_not_run(needed->subject, reasons));
-    return Verdict::not_run;
+    return RatioVerdict::not_run;
   }
   const Ratio now{times.at(name_of(recorded.own.subject)), times.at(name_of(recorded.peer.subject))};
   const auto [verdict, least, most] = compare(recorded, now);
@@ -69,7 +69,7 @@ Tally print_verdicts_on(const std::vector<Ratio>& recorded, const std::vector<Re
 }
 
 void print_tally(Tally tally) {
-  using enum Verdict;
+  using enum RatioVerdict;
   say("Ratios: {} reproduced, {} higher, {} lower, {} too noisy, {} not run\n", tally[reproduced], tally[higher],
       tally[lower], tally[too_noisy], tally[not_run]);
 }

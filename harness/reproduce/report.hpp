@@ -6,7 +6,7 @@
 
 namespace sumscan::bench {
 
-using Tally = std::map<Verdict, std::size_t>;
+using Tally = std::map<RatioVerdict, std::size_t>;
 
 /// Prints where two contexts differ in hardware, software and build.
 void print_differences(const Json& recorded, const Json& now);

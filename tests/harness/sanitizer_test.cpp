@@ -38,21 +38,21 @@ class Sanitizer : public testing::Test {
   }
 
   /// Sanitizes cpu/std under that script, as if it had passed `passed` elements and refused `refused`.
-  Ruling sanitized(const std::string& help, const std::string& first, std::size_t passed, std::size_t refused,
-                   const char* op = "sum") {
+  Verdict sanitized(const std::string& help, const std::string& first, std::size_t passed, std::size_t refused,
+                    const char* op = "sum") {
     stand_in(help, first);
-    Ruling ruling;
-    ruling.implementation = &implementation_named("cpu/std");
-    Entrant entrant{ruling.implementation, Op::sum, Type::f32, LayoutKind::flat, {}, {}, {}};
+    Verdict verdict;
+    verdict.implementation = &implementation_named("cpu/std");
+    Entrant entrant{verdict.implementation, Op::sum, Type::f32, LayoutKind::flat, {}, {}, {}};
     entrant.rows.emplace_back().subject = entrant.case_at(passed);
     Record& refusal = entrant.rows.emplace_back();
     refusal.subject = entrant.case_at(refused);
     refusal.status = Status::skipped;
     refusal.reason_code = reasons::refused.code;
-    ruling.coverage.emplace_back(entrant);
+    verdict.coverage.emplace_back(entrant);
     const Host host{{"sumscan"}, {"sumscan"}, {}};
-    sanitize({host, {{"op", {op}}, {"type", {"f32"}}}, {}, first == hanging ? 0.3 : 60, 0}, ruling);
-    return ruling;
+    sanitize({host, {{"op", {op}}, {"type", {"f32"}}}, {}, first == hanging ? 0.3 : 60, 0}, verdict);
+    return verdict;
   }
 
   [[nodiscard]] std::string text_of(const char* file) const {
@@ -76,11 +76,11 @@ TEST_F(Sanitizer, ChecksSharedMemoryWhereItCanAndSaysWhereItCannot) {
   EXPECT_EQ(sanitized("", "", 5, 0).left_out.size(), 1U);
   EXPECT_EQ(text_of("log").find("address-space"), std::string::npos);
 
-  const Ruling ruling =
+  const Verdict verdict =
       sanitized("--initcheck-address-space",
                 "case $* in *initcheck*'space all'*) echo '========= Unwritten'; exit 99; esac", 5, 0);
-  EXPECT_EQ(ruling.failure.value_or(Failure{}).reason, "initcheck: Unwritten");
-  EXPECT_TRUE(ruling.left_out.empty());
+  EXPECT_EQ(verdict.failure.value_or(Failure{}).reason, "initcheck: Unwritten");
+  EXPECT_TRUE(verdict.left_out.empty());
 }
 
 TEST_F(Sanitizer, GivesTheLineOfAFailure) {

@@ -16,10 +16,10 @@ struct InputSource {
   Offsets offsets;  // for Spread::file
 };
 
-class Rig {
+class ProblemBuffers {
  public:
   /// These two stop the case if there is no room.
-  Rig(const Problem& problem, Processor processor, const InputSource& source);
+  ProblemBuffers(const Problem& problem, Processor processor, const InputSource& source);
   void reserve(const Job& job);
 
   /// Poisons the workspace, and lets the implementation set it up. None of its work is left running.

@@ -1,4 +1,4 @@
-#include "judge/court.hpp"
+#include "judge/judge.hpp"
 
 #include <algorithm>
 
@@ -30,7 +30,7 @@ Entrant on_the_emulator(Entrant entrant) {
 
 }  // namespace
 
-std::vector<LayoutKind> Brief::layout_kinds() const {
+std::vector<LayoutKind> JudgeOptions::layout_kinds() const {
   std::vector<LayoutKind> kinds;
   for (int number = 0; number < layout_kind_count; ++number) {
     const auto kind = static_cast<LayoutKind>(number);
@@ -39,34 +39,34 @@ std::vector<LayoutKind> Brief::layout_kinds() const {
   return kinds;
 }
 
-Court::Court(Runner& runner, Brief brief) : runner_(runner), brief_(std::move(brief)) {
-  for (const Implementation* implementation : brief_.implementations) {
-    Ruling& ruling = rulings_.emplace_back();
-    ruling.implementation = implementation;
-    ruling.contract = in_words(brief_.contract);
+Judge::Judge(Runner& runner, JudgeOptions options) : runner_(runner), options_(std::move(options)) {
+  for (const Implementation* implementation : options_.implementations) {
+    Verdict& verdict = verdicts_.emplace_back();
+    verdict.implementation = implementation;
+    verdict.contract = in_words(options_.contract);
     const auto takes = [&](auto task) {
-      return std::ranges::any_of(brief_.layout_kinds(), [&](LayoutKind layout) {
+      return std::ranges::any_of(options_.layout_kinds(), [&](LayoutKind layout) {
         return supports(*implementation, task.first, task.second, layout);
       });
     };
-    if (std::ranges::none_of(brief_.tasks, takes))
-      ruling.untested = "it has none of the chosen operations, types and layouts";
+    if (std::ranges::none_of(options_.tasks, takes))
+      verdict.untested = "it has none of the chosen operations, types and layouts";
     // Or a kernel could pass by calling itself one.
     if (is_ceiling(*implementation) && !std::string_view(implementation->name).starts_with("ceiling/"))
-      ruling.untested = "it declares itself a ceiling, which gives no answer to judge";
-    ruling.emulated = brief_.emulates && implementation->processor == Processor::gpu;
+      verdict.untested = "it declares itself a ceiling, which gives no answer to judge";
+    verdict.emulated = options_.emulates && implementation->processor == Processor::gpu;
   }
 }
 
-void Court::hear() {
+void Judge::judge_all() {
   std::string cause;
   try {
     // Those that were linked in share their buffers, but each user's file has a worker to itself.
     std::map<std::string, std::vector<const Implementation*>> by_file;
-    for (const Ruling& ruling : rulings_) {
-      if (ruling.passes()) by_file[ruling.file].push_back(ruling.implementation);
+    for (const Verdict& verdict : verdicts_) {
+      if (verdict.passes()) by_file[verdict.file].push_back(verdict.implementation);
     }
-    for (const auto& [file, implementations] : by_file) hear_together(implementations);
+    for (const auto& [file, implementations] : by_file) judge_together(implementations);
     if (by_file.size() > 1) runner_.start_afresh();  // The last file may have damaged its worker.
     compare_speeds();
     finished_ = true;
@@ -76,38 +76,39 @@ void Court::hear() {
   } catch (const std::exception& error) {
     cause = std::string("stopped early: ") + error.what();
   }
-  for (Ruling& ruling : rulings_) {
-    if (ruling.passes()) ruling.untested = cause;
+  for (Verdict& verdict : verdicts_) {
+    if (verdict.passes()) verdict.untested = cause;
   }
 }
 
-void Court::hear_together(const std::vector<const Implementation*>& implementations) {
+void Judge::judge_together(const std::vector<const Implementation*>& implementations) {
   runner_.start_afresh();
-  for (const LayoutKind layout : brief_.layout_kinds()) {
-    for (const auto& [op, type] : brief_.tasks) hear_task(implementations, op, type, layout);
+  for (const LayoutKind layout : options_.layout_kinds()) {
+    for (const auto& [op, type] : options_.tasks) judge_task(implementations, op, type, layout);
   }
 }
 
-void Court::hear_task(const std::vector<const Implementation*>& implementations, Op op, Type type, LayoutKind layout) {
+void Judge::judge_task(const std::vector<const Implementation*>& implementations, Op op, Type type, LayoutKind layout) {
   std::vector<Layout> named;
-  std::ranges::copy_if(brief_.layouts, std::back_inserter(named),
+  std::ranges::copy_if(options_.layouts, std::back_inserter(named),
                        [&](const Layout& one) { return one.kind == layout; });
   std::vector<Entrant> entrants;
   for (const Implementation* implementation : implementations) {
-    const Ruling& ruling = ruling_on(implementation);
-    if (ruling.failure || !supports(*implementation, op, type, layout)) continue;
+    const Verdict& verdict = verdict_on(implementation);
+    if (verdict.failure || !supports(*implementation, op, type, layout)) continue;
     entrants.push_back({implementation,
                         op,
                         type,
                         layout,
                         named,
-                        brief_.max_error,
+                        options_.max_error,
                         {},
                         {},
-                        brief_.contract.for_code_of(*implementation)});
-    if (ruling.emulated) {
+                        options_.contract.for_code_of(*implementation)});
+    if (verdict.emulated) {
       find_pace(entrants.back());
-    } else if (implementation->processor == Processor::gpu && ruling.file.ends_with(".cu") && ruling.coverage.empty()) {
+    } else if (implementation->processor == Processor::gpu && verdict.file.ends_with(".cu") &&
+               verdict.coverage.empty()) {
       look_for_races(entrants.back());
     }
   }
@@ -117,62 +118,62 @@ void Court::hear_task(const std::vector<const Implementation*>& implementations,
   }
   std::erase_if(entrants, [&](const Entrant& entrant) { return is_out(entrant); });
   for (Entrant& entrant : entrants) {
-    Ruling& ruling = ruling_on(entrant.implementation);
+    Verdict& verdict = verdict_on(entrant.implementation);
     search_sizes(entrant);
     if (is_out(entrant)) continue;
     // An empty input proves nothing.
     const auto is_proof = [](const Record& row) { return row.status == Status::ok && row.subject.problem.n > 0; };
     const auto skipped = std::ranges::find(entrant.rows, Status::skipped, &Record::status);
     if (std::ranges::any_of(entrant.rows, is_proof)) {
-      ruling.coverage.emplace_back(entrant);
-      if (!ruling.emulated) to_be_timed_.push_back(std::move(entrant));
+      verdict.coverage.emplace_back(entrant);
+      if (!verdict.emulated) to_be_timed_.push_back(std::move(entrant));
     } else {
-      ruling.untested = fmt::format("no case of {} ran{}", task_in_words(op, type, layout),
-                                    skipped != entrant.rows.end() ? ": " + skipped->reason : "");
+      verdict.untested = fmt::format("no case of {} ran{}", task_in_words(op, type, layout),
+                                     skipped != entrant.rows.end() ? ": " + skipped->reason : "");
     }
   }
 }
 
-void Court::find_pace(Entrant& entrant) {
+void Judge::find_pace(Entrant& entrant) {
   const auto is_taken = [&](LayoutKind kind) {
     return supports(*entrant.implementation, entrant.op, entrant.type, kind);
   };
-  Pace& pace = entrant.pace.emplace(static_cast<int>(std::ranges::count_if(brief_.layout_kinds(), is_taken)));
+  Pace& pace = entrant.pace.emplace(static_cast<int>(std::ranges::count_if(options_.layout_kinds(), is_taken)));
   const char* const trial = trials().front().name;
   const Record single = check(entrant.case_at(1), trial, entrant);
-  if (brief_.max_size < Pace::probed_size) return;
+  if (options_.max_size < Pace::probed_size) return;
   if (entrant.layout != LayoutKind::flat && !is_out(entrant))
     pace.learn_of_parts(single, check(entrant.case_in_parts(Pace::probed_parts, 1), trial, entrant));
   if (!is_out(entrant)) pace.learn_of_elements(single, check(entrant.case_at(Pace::probed_size), trial, entrant));
 }
 
 /// A GPU may run a race in the lucky order every time, and the emulator reports it in any order.
-void Court::look_for_races(const Entrant& entrant) {
+void Judge::look_for_races(const Entrant& entrant) {
   const Entrant twin = on_the_emulator(entrant);
-  const std::unique_ptr<Runner> emulator = brief_.emulator_for(twin.case_at(1));
+  const std::unique_ptr<Runner> emulator = options_.emulator_for(twin.case_at(1));
   Experiments experiments(*emulator, twin);
   for (const std::size_t size : sizes_to_show_races) {
-    const Case subject = twin.case_at(twin.contract.size_nearest(std::min(size, brief_.max_size)));
-    if (subject.problem.n > std::min(most_to_emulate_beside_a_gpu, brief_.max_size)) continue;
+    const Case subject = twin.case_at(twin.contract.size_nearest(std::min(size, options_.max_size)));
+    if (subject.problem.n > std::min(most_to_emulate_beside_a_gpu, options_.max_size)) continue;
     if (const Record row = experiments.run(subject); row.stopped_for(reasons::race))
-      return convict(row, {row}, only_checking, "races", experiments);
+      return note_failure(row, {row}, only_checking, "races", experiments);
   }
 }
 
 /// A kernel that the emulator cannot run in one case has no more cases.
-bool Court::is_out(const Entrant& entrant) {
-  return ruling_on(entrant.implementation).failure || entrant.is_beyond_emulator;
+bool Judge::is_out(const Entrant& entrant) {
+  return verdict_on(entrant.implementation).failure || entrant.is_beyond_emulator;
 }
 
-void Court::hold(const Trial& trial, std::vector<Entrant>& entrants) {
+void Judge::hold(const Trial& trial, std::vector<Entrant>& entrants) {
   std::vector<Case> cases;
   for (const Entrant& entrant : entrants) {
-    std::mt19937_64 random(scramble(brief_.seed) + (&trial - trials().data()));
+    std::mt19937_64 random(scramble(options_.seed) + (&trial - trials().data()));
     for (const Case& next : trial.cases(entrant, random)) {
-      if (next.problem.n <= brief_.max_size) {
+      if (next.problem.n <= options_.max_size) {
         cases.push_back(next);
       } else {
-        ruling_on(entrant.implementation).left_out.insert(above_max_size);
+        verdict_on(entrant.implementation).left_out.insert(above_max_size);
       }
     }
   }
@@ -188,12 +189,12 @@ void Court::hold(const Trial& trial, std::vector<Entrant>& entrants) {
     const bool may_be_cut_short = trial.may_be_cut_short || entrant.contract.smallest() > power(entrant.scale().most);
     const bool is_spent = may_be_cut_short && steps[subject.implementation] > entrant.pace->steps_for_a_trial();
     if (!is_spent && !entrant.pace->rules_out(subject.problem)) return false;
-    ruling_on(subject.implementation).left_out.insert(fmt::format("{} (some cases)", trial.name));
+    verdict_on(subject.implementation).left_out.insert(fmt::format("{} (some cases)", trial.name));
     return true;
   };
   std::vector<Group> groups = in_groups(cases);
   // A trial that is cut short should still meet every kind of size.
-  if (brief_.emulates) std::ranges::shuffle(groups, std::mt19937_64(brief_.seed));
+  if (options_.emulates) std::ranges::shuffle(groups, std::mt19937_64(options_.seed));
   for (Group& group : groups) {
     std::erase_if(group, is_dropped);
     const std::vector<Record> rows = measure(group, only_checking, trial.name);
@@ -204,43 +205,43 @@ void Court::hold(const Trial& trial, std::vector<Entrant>& entrants) {
   }
 }
 
-void Court::search_sizes(Entrant& entrant) {
+void Judge::search_sizes(Entrant& entrant) {
   const bool is_slow = entrant.implementation->processor == Processor::cpu &&
                        (entrant.layout != LayoutKind::flat || has_narrower_type(entrant));
   const int reach = entrant.pace ? entrant.pace->reach(entrant.layout) : is_slow ? short_reach : full_reach;
   const std::size_t largest = entrant.contract.largest();
-  if (brief_.max_size <= power(reach) && brief_.max_size < largest)
-    ruling_on(entrant.implementation).left_out.insert(above_max_size);
-  const std::size_t max_size = std::min({brief_.max_size, largest, entrant.pace ? power(reach) : SIZE_MAX});
+  if (options_.max_size <= power(reach) && options_.max_size < largest)
+    verdict_on(entrant.implementation).left_out.insert(above_max_size);
+  const std::size_t max_size = std::min({options_.max_size, largest, entrant.pace ? power(reach) : SIZE_MAX});
 
   const auto checks = [&](const Case& subject, const char* trial) { return check(subject, trial, entrant); };
   const auto plans = [&](const Case& subject) {
     const std::vector<Record> rows = runner_.measure({subject}, only_planning, 0);
     return !rows.at(0).stopped_for(reasons::refused);
   };
-  std::mt19937_64 random(scramble(brief_.seed) + trials().size());
+  std::mt19937_64 random(scramble(options_.seed) + trials().size());
   SizeSearch{entrant, reach, max_size, checks, plans}.run(random);
 }
 
-Record Court::check(const Case& subject, const char* trial, Entrant& entrant) {
+Record Judge::check(const Case& subject, const char* trial, Entrant& entrant) {
   const std::vector<Record> rows = measure({subject}, only_checking, trial);
   take_in(rows.front(), rows, trial, entrant);
   return rows.front();
 }
 
-void Court::take_in(const Record& row, const std::vector<Record>& group, const char* trial, Entrant& entrant) {
+void Judge::take_in(const Record& row, const std::vector<Record>& group, const char* trial, Entrant& entrant) {
   entrant.rows.push_back(row);
   entrant.is_beyond_emulator |= row.stopped_for(reasons::not_emulated);
-  if (row.failed()) return convict(row, group, only_checking, trial, {runner_, entrant});
-  ruling_on(entrant.implementation).count(row, trial);
+  if (row.failed()) return note_failure(row, group, only_checking, trial, {runner_, entrant});
+  verdict_on(entrant.implementation).count(row, trial);
 }
 
 /// Those with the same problem are timed together, so the baselines are measured once for all of them.
-void Court::compare_speeds() {
+void Judge::compare_speeds() {
   std::vector<Case> cases;
   for (const Entrant& entrant : to_be_timed_) {
     const Case subject = speed_case(entrant);
-    if (!ruling_on(entrant.implementation).failure && subject.problem.n <= brief_.max_size) cases.push_back(subject);
+    if (!verdict_on(entrant.implementation).failure && subject.problem.n <= options_.max_size) cases.push_back(subject);
   }
   for (const Group& group : in_groups(cases)) {
     const std::vector<Record> rows = measure(with_rivals(group), {}, timed_trial);
@@ -253,15 +254,15 @@ void Court::compare_speeds() {
   }
 }
 
-void Court::note_speed(const Record& own, const std::vector<Record>& rows, const Entrant& entrant) {
-  if (own.failed()) return convict(own, rows, {}, timed_trial, {runner_, entrant});
-  Ruling& ruling = ruling_on(entrant.implementation);
-  ruling.count(own, timed_trial);
-  if (own.status == Status::ok) ruling.speeds.push_back(speed_among(own, rows));
+void Judge::note_speed(const Record& own, const std::vector<Record>& rows, const Entrant& entrant) {
+  if (own.failed()) return note_failure(own, rows, {}, timed_trial, {runner_, entrant});
+  Verdict& verdict = verdict_on(entrant.implementation);
+  verdict.count(own, timed_trial);
+  if (own.status == Status::ok) verdict.speeds.push_back(speed_among(own, rows));
 }
 
 /// A row for every case, but for those of an implementation that has failed on the way.
-std::vector<Record> Court::measure(Group group, const Sampling& sampling, const char* trial) {
+std::vector<Record> Judge::measure(Group group, const Sampling& sampling, const char* trial) {
   std::vector<Record> rows;
   while (!group.empty()) {
     if (interrupt_requested()) throw Interrupted{};
@@ -286,9 +287,9 @@ std::vector<Record> Court::measure(Group group, const Sampling& sampling, const 
   return rows;
 }
 
-void Court::convict(const Record& failed, const std::vector<Record>& group, const Sampling& sampling, const char* trial,
-                    Experiments experiments) {
-  std::optional<Failure>& failure = ruling_on(failed.subject.implementation).failure;
+void Judge::note_failure(const Record& failed, const std::vector<Record>& group, const Sampling& sampling,
+                         const char* trial, Experiments experiments) {
+  std::optional<Failure>& failure = verdict_on(failed.subject.implementation).failure;
   const auto failure_in = [&](const Record& row) {
     return Failure{trial,
                    name_of(row.subject),
@@ -296,7 +297,7 @@ void Court::convict(const Record& failed, const std::vector<Record>& group, cons
                    row.reason,
                    row.caught_by,
                    row.subject.problem.n,
-                   brief_.repeat(row, group, sampling)};
+                   options_.repeat(row, group, sampling)};
   };
   if (failure) return;
   failure = failure_in(failed);
@@ -314,33 +315,33 @@ void Court::convict(const Record& failed, const std::vector<Record>& group, cons
 }
 
 /// The emulator knows lines, and can keep threads in step. So a GPU's failure moves there, if it fails there too.
-Diagnosis Court::diagnose_on_any_processor(const Record& simplest, Experiments& experiments) const {
+Diagnosis Judge::diagnose_on_any_processor(const Record& simplest, Experiments& experiments) const {
   if (simplest.subject.processor() == Processor::cpu || simplest.subject.problem.n > most_to_emulate_beside_a_gpu)
     return diagnose(simplest, experiments);
 
   const Entrant twin = on_the_emulator(experiments.entrant());
   Case subject = emulated(simplest.subject);
   subject.checking = twin.case_at(subject.problem.n).checking;
-  const std::unique_ptr<Runner> emulator = brief_.emulator_for(subject);
+  const std::unique_ptr<Runner> emulator = options_.emulator_for(subject);
   Experiments on_emulator(*emulator, twin);
   if (const Record row = on_emulator.run(subject); row.failed())
     return diagnose(simplest_failure_like(row, on_emulator), on_emulator);
 
   Diagnosis diagnosis = diagnose(simplest, experiments);
-  if (const std::optional<Fault> fault = brief_.sanitize(simplest.subject)) diagnosis.faults.push_back(*fault);
+  if (const std::optional<Fault> fault = options_.sanitize(simplest.subject)) diagnosis.faults.push_back(*fault);
   return diagnosis;
 }
 
-bool Court::has_narrower_type(const Entrant& entrant) const {
+bool Judge::has_narrower_type(const Entrant& entrant) const {
   const auto width = [](Type type) { return std::pair(facts_of(type).size, type); };
-  return std::ranges::any_of(brief_.tasks, [&](auto task) {
+  return std::ranges::any_of(options_.tasks, [&](auto task) {
     return task.first == entrant.op && supports(*entrant.implementation, task.first, task.second) &&
            width(task.second) < width(entrant.type);
   });
 }
 
-Ruling& Court::ruling_on(const Implementation* implementation) {
-  return *std::ranges::find(rulings_, implementation, &Ruling::implementation);
+Verdict& Judge::verdict_on(const Implementation* implementation) {
+  return *std::ranges::find(verdicts_, implementation, &Verdict::implementation);
 }
 
 }  // namespace sumscan::bench

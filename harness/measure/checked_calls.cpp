@@ -1,4 +1,4 @@
-#include "measure/examiner.hpp"
+#include "measure/checked_calls.hpp"
 
 #include <fmt/format.h>
 
@@ -45,11 +45,12 @@ std::optional<Excuse> excuse_for(const Finding& finding, const Implementation& i
 
 }  // namespace
 
-Examiner::Examiner(Rig& rig, const Job& job, std::uint64_t change_seed) : rig_(rig), job_(job), random_(change_seed) {
-  const Operands& first = rig.operands().front();
-  calls_ = {.processor = rig.processor(),
+CheckedCalls::CheckedCalls(ProblemBuffers& buffers, const Job& job, std::uint64_t change_seed)
+    : buffers_(buffers), job_(job), random_(change_seed) {
+  const Operands& first = buffers.operands().front();
+  calls_ = {.processor = buffers.processor(),
             .identity = std::hash<std::string>{}(job.implementation().name) + static_cast<int>(job.subject.problem.op),
-            .count = static_cast<int>(rig.operands().size()),
+            .count = static_cast<int>(buffers.operands().size()),
             .result_on_host = job.plan.result_on_host,
             .inputs = first.inputs(),
             .outputs = first.outputs(),
@@ -63,15 +64,15 @@ Examiner::Examiner(Rig& rig, const Job& job, std::uint64_t change_seed) : rig_(r
             .enqueue_download = [&first] { first.enqueue_download(); }};
   if (job.subject.is_emulated()) calls_.enqueue = [this](int /*number*/) { emulate_call(); };
   if (job.subject.checking.zeroed) {
-    calls_.enqueue = [&rig, enqueue = calls_.enqueue](int number) {
-      rig.operands()[number].enqueue_filling(0);
+    calls_.enqueue = [&buffers, enqueue = calls_.enqueue](int number) {
+      buffers.operands()[number].enqueue_filling(0);
       enqueue(number);
     };
   }
 }
 
-void Examiner::emulate_call() {
-  emulator::HostCall call = rig_.host_call_for(job_, job_.entry.run);
+void CheckedCalls::emulate_call() {
+  emulator::HostCall call = buffers_.host_call_for(job_, job_.entry.run);
   call.seed = random_();
   call.goes_on = [this](std::uint64_t steps) {
     heartbeat().beat();
@@ -84,26 +85,26 @@ void Examiner::emulate_call() {
     throw CaseStopped(reasons::undeclared_sync, "waits for the device, but does not declare that it synchronises");
 }
 
-void Examiner::series(Which which, Kind kind, const char* occasion, const std::function<void()>& calls) {
+void CheckedCalls::series(Which which, Kind kind, const char* occasion, const std::function<void()>& calls) {
   occasion_ = occasion;
   sets_ = kind == Kind::untimed ? 1 : calls_.count;
   calls_before_series_ = checked_calls_;
   arguments_.clear();
   for (int number = 0; number < sets_; ++number) {
     heartbeat().beat();
-    rig_.operands()[number].use(which);
-    arguments_.push_back(rig_.call_for(job_, number));
+    buffers_.operands()[number].use(which);
+    arguments_.push_back(buffers_.call_for(job_, number));
   }
-  rig_.prepare(job_);
+  buffers_.prepare(job_);
   if (kind != Kind::untimed) stopwatch_ = job_.subject.problem.timing->make_stopwatch(calls_, kind == Kind::timed);
   calls();
   stopwatch_ = nullptr;
   if (kind == Kind::untimed) enqueue_leftover(Leftover::poison);  // which a timed call expects
-  rig_.require_undamaged(job_, sets_, occasion);
+  buffers_.require_undamaged(job_, sets_, occasion);
 }
 
-Judgement Examiner::judge_unchanged(const std::function<void(const Operands&)>& look) {
-  Operands& operands = rig_.operands().front();
+Judgement CheckedCalls::judge_unchanged(const std::function<void(const Operands&)>& look) {
+  Operands& operands = buffers_.operands().front();
   const Dataset& dataset = operands.oracle().dataset();
   const Implementation& implementation = job_.implementation();
   const Problem& problem = job_.subject.problem;
@@ -137,25 +138,25 @@ Judgement Examiner::judge_unchanged(const std::function<void(const Operands&)>& 
   return judgement;
 }
 
-void Examiner::judge_changed(Disturber* disturber) {
-  const bool is_exact = rig_.operands().front().oracle().dataset().pattern.data == Data::exact;
+void CheckedCalls::judge_changed(Disturber* disturber) {
+  const bool is_exact = buffers_.operands().front().oracle().dataset().pattern.data == Data::exact;
   // A stale value that a race lets through is wrong only if its part of the input has changed.
   const bool by_chance = random_() % (job_.subject.checking.disturb ? 2 : one_reseeded_in) == 0 && checked_calls_ > 2;
   // Or a kernel could look at the offsets only once, outside the timed calls.
   const bool parts_must_move = job_.subject.problem.layout.has_offsets() && checked_calls_ == calls_before_series_ + 1;
   const Order order = random_() % one_held_in == 0 || checked_calls_ == 1 ? Order::held : Order::in_stream;
   if (order == Order::held) enqueue_hold();
-  if (is_exact && (by_chance || parts_must_move)) rig_.operands().front().enqueue_renewal(random_());
+  if (is_exact && (by_chance || parts_must_move)) buffers_.operands().front().enqueue_renewal(random_());
   enqueue_leftover(leftover_before_changed(changed_calls_++));
   enqueue_changes(order);
   if (disturber != nullptr) disturber->stir(random_());
   call_once(order);
   conclude();
   // By the end of a long series, later changes may have covered up a write to the input.
-  if (random_() % one_inspected_in == 0) rig_.require_undamaged(job_, sets_, occasion_);
+  if (random_() % one_inspected_in == 0) buffers_.require_undamaged(job_, sets_, occasion_);
 }
 
-void Examiner::judge_held() {
+void CheckedCalls::judge_held() {
   enqueue_hold();
   enqueue_leftover(Leftover::poison);
   enqueue_changes(Order::held);
@@ -163,18 +164,18 @@ void Examiner::judge_held() {
   conclude();
 }
 
-void Examiner::judge_under_profiler() {
+void CheckedCalls::judge_under_profiler() {
   enqueue_leftover(Leftover::poison);
   enqueue_changes(Order::apart);
-  under_profiler(rig_.processor(), [&] { calls_.enqueue(0); });
+  under_profiler(buffers_.processor(), [&] { calls_.enqueue(0); });
   enqueue_check();
-  wait_for_all(rig_.processor());
+  wait_for_all(buffers_.processor());
   conclude();
 }
 
-double Examiner::take_sample() {
+double CheckedCalls::take_sample() {
   const Problem& problem = job_.subject.problem;
-  const bool held = rig_.processor() == Processor::gpu && problem.timing->on_device && random_() % one_held_in == 0;
+  const bool held = buffers_.processor() == Processor::gpu && problem.timing->on_device && random_() % one_held_in == 0;
   if (held) {
     enqueue_hold();
     // Work that started early may have written the output. Poisoning all of it would change what the cache holds.
@@ -189,15 +190,15 @@ double Examiner::take_sample() {
   return nanoseconds;
 }
 
-void Examiner::require_possible_in(double nanoseconds) const {
+void CheckedCalls::require_possible_in(double nanoseconds) const {
   const Case& subject = job_.subject;
   const std::size_t bytes = std::min(subject.bytes(), subject.problem.bytes_with(inputs_needed_));
-  require_possible(hardware_of(rig_.processor()), bytes, nanoseconds);
+  require_possible(hardware_of(buffers_.processor()), bytes, nanoseconds);
 }
 
 /// Work that starts early then has time to finish, on the last call's input.
-void Examiner::enqueue_hold() {
-  if (rig_.processor() == Processor::cpu || checked_calls_ == 0) return;
+void CheckedCalls::enqueue_hold() {
+  if (buffers_.processor() == Processor::cpu || checked_calls_ == 0) return;
   // One certain hold is enough for a case, and a call that synchronises would only wait it out.
   waits_for_host_ = !was_held_ && !job_.implementation().synchronises.contains(job_.subject.problem.op);
   if (waits_for_host_) enqueue_wait_for_host();
@@ -205,12 +206,12 @@ void Examiner::enqueue_hold() {
   was_held_ = true;
 }
 
-void Examiner::enqueue_leftover(Leftover leftover) {
+void CheckedCalls::enqueue_leftover(Leftover leftover) {
   leftover_ = leftover;
-  if (const auto byte = byte_of(leftover, random_)) rig_.operands().front().enqueue_filling(*byte);
+  if (const auto byte = byte_of(leftover, random_)) buffers_.operands().front().enqueue_filling(*byte);
 }
 
-Changes Examiner::changes_for(const Oracle& oracle, Order order) {
+Changes CheckedCalls::changes_for(const Oracle& oracle, Order order) {
   // A slow kernel that starts early may get no further than one end before the stream goes on.
   const Places places = checked_calls_ == 0    ? Places::at_the_end
                         : order == Order::held ? Places::at_both_ends
@@ -220,10 +221,10 @@ Changes Examiner::changes_for(const Oracle& oracle, Order order) {
                       job_.standard_on(oracle.dataset().pattern.data), random_, places);
 }
 
-void Examiner::enqueue_changes(Order order) {
+void CheckedCalls::enqueue_changes(Order order) {
   scrutinies_.clear();
   for (int number = 0; number < sets_; ++number) {
-    Oracle& oracle = rig_.operands()[number].oracle();
+    Oracle& oracle = buffers_.operands()[number].oracle();
     const Changes changes = changes_for(oracle, order);
     oracle.enqueue_replacements(changes.replacements);
     scrutinies_.push_back({{changes.bound}, job_.implementation().role == Role::copy_ceiling});
@@ -232,7 +233,7 @@ void Examiner::enqueue_changes(Order order) {
 }
 
 /// A result that does not fit the outputs is a wrong one.
-void Examiner::deliver(int number) {
+void CheckedCalls::deliver(int number) {
   try {
     check_cuda(job_.entry.deliver(arguments_[number]));
   } catch (const std::runtime_error& error) {
@@ -240,10 +241,10 @@ void Examiner::deliver(int number) {
   }
 }
 
-void Examiner::enqueue_check() {
+void CheckedCalls::enqueue_check() {
   const Implementation& implementation = job_.implementation();
   for (int number = 0; number < sets_; ++number) {
-    Operands& operands = rig_.operands()[number];
+    Operands& operands = buffers_.operands()[number];
     const bool judging_reads_input = !operands.oracle().has_one_output();
     if (job_.entry.deliver != nullptr) deliver(number);
     if (job_.plan.result_on_host) operands.enqueue_fetching_results(scrutinies_[number]);
@@ -253,9 +254,9 @@ void Examiner::enqueue_check() {
   }
 }
 
-void Examiner::call_once(Order order) {
+void CheckedCalls::call_once(Order order) {
   heartbeat().beat();
-  const Processor processor = rig_.processor();
+  const Processor processor = buffers_.processor();
   if (order == Order::apart) wait_for_all(processor);
   const auto check = [&] {
     enqueue_check();
@@ -269,20 +270,22 @@ void Examiner::call_once(Order order) {
   shortest_call_ns_ = std::min(shortest_call_ns_, nanoseconds);
 }
 
-std::optional<CaseStopped> Examiner::fault() {
+std::optional<CaseStopped> CheckedCalls::fault() {
   if (job_.implementation().role == Role::read_ceiling) {
-    const std::uint64_t claimed = sum_of_words(rig_.processor(), rig_.workspace().data(), job_.plan.workspace_bytes);
-    if (static_cast<std::uint32_t>(claimed - rig_.operands()[sets_ - 1].oracle().byte_sum()) == 0) return std::nullopt;
+    const std::uint64_t claimed =
+        sum_of_words(buffers_.processor(), buffers_.workspace().data(), job_.plan.workspace_bytes);
+    if (static_cast<std::uint32_t>(claimed - buffers_.operands()[sets_ - 1].oracle().byte_sum()) == 0)
+      return std::nullopt;
     return CaseStopped(reasons::wrong_output, fmt::format("did not read every byte once ({})", occasion_), occasion_);
   }
-  if (!rig_.take_alarm()) return std::nullopt;
+  if (!buffers_.take_alarm()) return std::nullopt;
 
   const bool is_unchanged = scrutinies_.front().thorough;
   Finding finding = Finding::none();
   std::string of_keys;
   for (int number = 0; number < sets_; ++number) {
-    finding.absorb(rig_.operands()[number].oracle().finding());
-    of_keys = std::max(of_keys, rig_.operands()[number].partition().take_fault());
+    finding.absorb(buffers_.operands()[number].oracle().finding());
+    of_keys = std::max(of_keys, buffers_.operands()[number].partition().take_fault());
   }
   if (!of_keys.empty())
     return CaseStopped(reasons::wrong_output, fmt::format("{} ({})", of_keys, occasion_), occasion_, HUGE_VAL);
@@ -290,27 +293,27 @@ std::optional<CaseStopped> Examiner::fault() {
                                            finding.bad_output > 0 ? fmt::format("output {}, ", finding.bad_output) : "",
                                            finding.first_bad, as_text(finding.expected), as_text(finding.actual));
   if (const auto excuse =
-          excuse_for(finding, job_.implementation(), rig_.operands().front().oracle().dataset().pattern.data))
+          excuse_for(finding, job_.implementation(), buffers_.operands().front().oracle().dataset().pattern.data))
     return CaseStopped(excuse->reason, fmt::format("{} ({})", excuse->words, mismatch));
   CaseStopped wrong(reasons::wrong_output, fmt::format("{} ({})", mismatch, occasion_), occasion_, finding.error);
   if (is_unchanged) wrong.mismatch = {finding.first_bad, as_real(finding.expected), as_real(finding.actual)};
   return wrong;
 }
 
-void Examiner::conclude() {
+void CheckedCalls::conclude() {
   checked_calls_ += sets_;
   std::optional<CaseStopped> found = fault();
   if (!found && interrupt_requested()) throw Interrupted{};
   if (!found) return;
 
-  rig_.require_undamaged(job_, sets_, occasion_);
+  buffers_.require_undamaged(job_, sets_, occasion_);
   throw found->reason.status == Status::wrong ? with_cause(*found) : *found;
 }
 
 /// Repeats the call that failed, on the same input, to see whether its surroundings were to blame.
-CaseStopped Examiner::with_cause(const CaseStopped& failure) {
+CaseStopped CheckedCalls::with_cause(const CaseStopped& failure) {
   const Leftover leftover = leftover_;
-  const bool on_gpu = rig_.processor() == Processor::gpu;
+  const bool on_gpu = buffers_.processor() == Processor::gpu;
   if ((!on_gpu && leftover == Leftover::poison) || !passes_again(Order::apart)) return failure;
 
   // A fault that comes at random, or in every second call, does not follow this pattern.
@@ -328,12 +331,12 @@ CaseStopped Examiner::with_cause(const CaseStopped& failure) {
   return explained;
 }
 
-bool Examiner::passes_again(Order order) {
+bool CheckedCalls::passes_again(Order order) {
   sets_ = 1;
-  Oracle& oracle = rig_.operands().front().oracle();
+  Oracle& oracle = buffers_.operands().front().oracle();
   if (order == Order::held) {
     oracle.enqueue_replacements(changes_for(oracle, order).replacements);
-    wait_for_all(rig_.processor());
+    wait_for_all(buffers_.processor());
     enqueue_hold();
   }
   enqueue_leftover(Leftover::poison);

@@ -1,4 +1,4 @@
-#include "judge/ruling.hpp"
+#include "judge/verdict.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -68,7 +68,7 @@ Json number_or_null(double value) { return std::isnan(value) ? Json() : Json(val
 
 }  // namespace
 
-void Ruling::count(const Record& row, const char* trial) {
+void Verdict::count(const Record& row, const char* trial) {
   if (row.stopped_for(reasons::not_emulated)) {
     untested = row.reason;
     return;
@@ -87,7 +87,7 @@ void Ruling::count(const Record& row, const char* trial) {
   if (row.subject.checking.runs) repeats = repeats.value_or(true) && Json::parse(row.text).at("distinct_outputs") == 1;
 }
 
-std::string Ruling::reason() const {
+std::string Verdict::reason() const {
   if (failure) return in_words(*failure);
   if (!passes()) return untested;
   Values parts{fmt::format("{}{} calls in {} cases", emulated ? "emulated, so not timed; " : "", calls, cases),
@@ -105,7 +105,7 @@ std::string Ruling::reason() const {
   return fmt::to_string(fmt::join(parts, "; "));
 }
 
-Values Ruling::advice() const {
+Values Verdict::advice() const {
   if (!failure || failure->repeat.empty()) return {};
   Values lines;
   for (const Fault& fault : failure->diagnosis.faults) {
@@ -118,17 +118,17 @@ Values Ruling::advice() const {
   return lines;
 }
 
-Json as_json(const Ruling& ruling) {
-  Json json{{"impl", ruling.implementation->name},
-            {"verdict", ruling.verdict()},
-            {"reason", ruling.reason()},
-            {"cases", ruling.cases},
-            {"checked_calls", ruling.calls},
-            {"left_out", ruling.left_out},
-            {"emulated", ruling.emulated},
-            {"file", text_or_null(ruling.file)},
-            {"contract", text_or_null(ruling.contract)}};
-  if (const auto& failure = ruling.failure) {
+Json as_json(const Verdict& verdict) {
+  Json json{{"impl", verdict.implementation->name},
+            {"verdict", verdict.word()},
+            {"reason", verdict.reason()},
+            {"cases", verdict.cases},
+            {"checked_calls", verdict.calls},
+            {"left_out", verdict.left_out},
+            {"emulated", verdict.emulated},
+            {"file", text_or_null(verdict.file)},
+            {"contract", text_or_null(verdict.contract)}};
+  if (const auto& failure = verdict.failure) {
     json.update({{"case", failure->where},
                  {"n", failure->n},
                  {"trial", failure->trial},
@@ -137,11 +137,11 @@ Json as_json(const Ruling& ruling) {
                  {"repeat", failure->repeat}});
     json.update(as_json(failure->diagnosis));
   }
-  if (!ruling.passes()) return json;
-  const Determinism seen = ruling.repeats.value_or(false) ? Determinism::run_to_run : Determinism::none;
-  json.update({{"worst_error", ruling.worst_error}, {"determinism", name_of(seen)}, {"speeds", Json::array()}});
-  for (const Coverage& coverage : ruling.coverage) json["sizes"].push_back(as_json(coverage));
-  for (const Speed& speed : ruling.speeds) {
+  if (!verdict.passes()) return json;
+  const Determinism seen = verdict.repeats.value_or(false) ? Determinism::run_to_run : Determinism::none;
+  json.update({{"worst_error", verdict.worst_error}, {"determinism", name_of(seen)}, {"speeds", Json::array()}});
+  for (const Coverage& coverage : verdict.coverage) json["sizes"].push_back(as_json(coverage));
+  for (const Speed& speed : verdict.speeds) {
     json["speeds"].push_back({{"case", name_of(speed.subject)},
                               {"time_us", speed.nanoseconds / 1e3},
                               {"library", speed.library.empty() ? Json() : Json(speed.library)},

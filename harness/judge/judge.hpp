@@ -3,14 +3,14 @@
 
 #include <map>
 
-#include "judge/ruling.hpp"
 #include "judge/trials.hpp"
+#include "judge/verdict.hpp"
 #include "platform/terminal.hpp"
 #include "running/runner.hpp"
 
 namespace sumscan::bench {
 
-struct Brief {
+struct JudgeOptions {
   std::vector<const Implementation*> implementations;
   std::vector<Task> tasks;
   std::vector<Layout> layouts;  // their kinds are judged; if there are none, every kind
@@ -28,20 +28,20 @@ struct Brief {
   [[nodiscard]] std::vector<LayoutKind> layout_kinds() const;
 };
 
-class Court {
+class Judge {
  public:
-  Court(Runner& runner, Brief brief);
+  Judge(Runner& runner, JudgeOptions options);
 
   /// After Ctrl-C, or if nothing more can be measured, those that have not failed are untested.
-  void hear();
+  void judge_all();
 
   [[nodiscard]] bool finished() const { return finished_; }
-  [[nodiscard]] std::vector<Ruling>& rulings() { return rulings_; }
+  [[nodiscard]] std::vector<Verdict>& verdicts() { return verdicts_; }
   [[nodiscard]] std::vector<Record>& rows() { return rows_; }
 
  private:
-  void hear_together(const std::vector<const Implementation*>& implementations);
-  void hear_task(const std::vector<const Implementation*>& implementations, Op op, Type type, LayoutKind layout);
+  void judge_together(const std::vector<const Implementation*>& implementations);
+  void judge_task(const std::vector<const Implementation*>& implementations, Op op, Type type, LayoutKind layout);
   void find_pace(Entrant& entrant);
   void look_for_races(const Entrant& entrant);
   bool is_out(const Entrant& entrant);
@@ -52,15 +52,15 @@ class Court {
   void compare_speeds();
   void note_speed(const Record& own, const std::vector<Record>& rows, const Entrant& entrant);
   std::vector<Record> measure(Group group, const Sampling& sampling, const char* trial);
-  void convict(const Record& failed, const std::vector<Record>& group, const Sampling& sampling, const char* trial,
-               Experiments experiments);
+  void note_failure(const Record& failed, const std::vector<Record>& group, const Sampling& sampling, const char* trial,
+                    Experiments experiments);
   Diagnosis diagnose_on_any_processor(const Record& simplest, Experiments& experiments) const;
   [[nodiscard]] bool has_narrower_type(const Entrant& entrant) const;
-  Ruling& ruling_on(const Implementation* implementation);
+  Verdict& verdict_on(const Implementation* implementation);
 
   Runner& runner_;
-  Brief brief_;
-  std::vector<Ruling> rulings_;
+  JudgeOptions options_;
+  std::vector<Verdict> verdicts_;
   std::vector<Record> rows_;
   std::vector<Entrant> to_be_timed_;
   std::map<std::string, int> repetitions_;  // by the case's name

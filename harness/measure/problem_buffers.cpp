@@ -1,4 +1,4 @@
-#include "measure/rig.hpp"
+#include "measure/problem_buffers.hpp"
 
 #include <fmt/format.h>
 
@@ -37,7 +37,7 @@ int* alarm_for(Processor processor) {
 
 }  // namespace
 
-Rig::Rig(const Problem& problem, Processor processor, const InputSource& source)
+ProblemBuffers::ProblemBuffers(const Problem& problem, Processor processor, const InputSource& source)
     : processor_(processor), alarm_(alarm_for(processor)) {
   const Space space = space_of(processor);
   const std::size_t calls = calls_in_a_sample(problem);
@@ -64,13 +64,13 @@ Rig::Rig(const Problem& problem, Processor processor, const InputSource& source)
   *alarm_ = 0;
 }
 
-void Rig::reserve(const Job& job) {
+void ProblemBuffers::reserve(const Job& job) {
   if (job.plan.workspace_bytes <= workspace_.size()) return;
   require_room(space_of(processor_), job.plan.workspace_bytes);
   workspace_ = Buffer(space_of(processor_), job.plan.workspace_bytes);
 }
 
-ErasedCall Rig::call_for(const Job& job, int number) const {
+ErasedCall ProblemBuffers::call_for(const Job& job, int number) const {
   ErasedCall call{job.shape};
   call.workspace = workspace_.data();
   call.workspace_bytes = job.plan.workspace_bytes;
@@ -79,7 +79,7 @@ ErasedCall Rig::call_for(const Job& job, int number) const {
   return call;
 }
 
-emulator::HostCall Rig::host_call_for(const Job& job, cudaError_t (*function)(const ErasedCall&)) const {
+emulator::HostCall ProblemBuffers::host_call_for(const Job& job, cudaError_t (*function)(const ErasedCall&)) const {
   std::vector<emulator::Loan> loans{{workspace_.data(), job.plan.workspace_bytes, "the workspace"}};
   for (const Buffer* input : operands_.front().inputs()) loans.push_back({input->data(), input->size(), "an input"});
   for (const Buffer* output : operands_.front().outputs())
@@ -91,7 +91,7 @@ emulator::HostCall Rig::host_call_for(const Job& job, cudaError_t (*function)(co
   return {.enqueue = enqueue, .loans = loans, .in_step = job.in_step};
 }
 
-void Rig::prepare(const Job& job) {
+void ProblemBuffers::prepare(const Job& job) {
   workspace_.enqueue_poison_all(job.plan.workspace_bytes);
   wait_for(processor_);
   if (job.entry.prepare == nullptr) return;
@@ -103,7 +103,7 @@ void Rig::prepare(const Job& job) {
   wait_for_all(processor_);
 }
 
-void Rig::require_undamaged(const Job& job, int count, const char* occasion) {
+void ProblemBuffers::require_undamaged(const Job& job, int count, const char* occasion) {
   const auto damage = [&](Reason reason, const std::string& words) {
     return CaseStopped(reason, fmt::format("{} ({})", words, occasion), occasion, HUGE_VAL);
   };
@@ -129,11 +129,11 @@ void Rig::require_undamaged(const Job& job, int count, const char* occasion) {
   }
 }
 
-void Rig::recover() {
+void ProblemBuffers::recover() {
   for (Operands& set : operands_) set.forget();
   *alarm_ = 0;
 }
 
-bool Rig::take_alarm() const { return std::exchange(*alarm_, 0) != 0; }
+bool ProblemBuffers::take_alarm() const { return std::exchange(*alarm_, 0) != 0; }
 
 }  // namespace sumscan::bench

@@ -18,7 +18,7 @@ struct Failure {
   Diagnosis diagnosis = {};
 };
 
-struct Ruling {
+struct Verdict {
   const Implementation* implementation = nullptr;
   std::string file;      // the name of the user's file that holds it, if one does
   std::string contract;  // in words, as far as the user has stated one
@@ -34,7 +34,7 @@ struct Ruling {
   std::set<std::string> left_out;  // what was not tried, and why
 
   [[nodiscard]] bool passes() const { return !failure && untested.empty(); }
-  [[nodiscard]] const char* verdict() const { return failure ? "fail" : passes() ? "pass" : "untested"; }
+  [[nodiscard]] const char* word() const { return failure ? "fail" : passes() ? "pass" : "untested"; }
 
   /// Takes note of a row that did not fail.
   void count(const Record& row, const char* trial);
@@ -43,6 +43,6 @@ struct Ruling {
   [[nodiscard]] Values advice() const;
 };
 
-Json as_json(const Ruling& ruling);
+Json as_json(const Verdict& verdict);
 
 }  // namespace sumscan::bench

@@ -6,16 +6,16 @@
 
 #include "check/interference.hpp"
 #include "check/leftovers.hpp"
-#include "measure/rig.hpp"
+#include "measure/problem_buffers.hpp"
 #include "measure/row.hpp"
 
 namespace sumscan::bench {
 
-class Examiner {
+class CheckedCalls {
  public:
   /// Kernels must not be able to foresee `change_seed`.
-  Examiner(Rig& rig, const Job& job, std::uint64_t change_seed);
-  Examiner(const Examiner&) = delete;
+  CheckedCalls(ProblemBuffers& buffers, const Job& job, std::uint64_t change_seed);
+  CheckedCalls(const CheckedCalls&) = delete;
 
   enum class Kind : std::uint8_t { untimed, timed, timed_without_gate };
   /// Prepares, runs `calls`, and looks for damage.
@@ -37,7 +37,7 @@ class Examiner {
   void require_possible_in(double nanoseconds) const;
 
   /// Whether the case is on the GPU, and none of its calls has had to wait for its stream.
-  [[nodiscard]] bool lacks_held_call() const { return rig_.processor() == Processor::gpu && !was_held_; }
+  [[nodiscard]] bool lacks_held_call() const { return buffers_.processor() == Processor::gpu && !was_held_; }
   [[nodiscard]] const Job& job() const { return job_; }
   [[nodiscard]] const Calls& calls() const { return calls_; }
   [[nodiscard]] std::size_t checked_calls() const { return checked_calls_; }
@@ -65,7 +65,7 @@ class Examiner {
   [[nodiscard]] CaseStopped with_cause(const CaseStopped& failure);
   bool passes_again(Order order);
 
-  Rig& rig_;
+  ProblemBuffers& buffers_;
   Job job_;
   Random random_;
   std::vector<ErasedCall> arguments_;

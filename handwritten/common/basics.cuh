@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <climits>
-#include <sumscan/detail/warp.cuh>
+#include <sumscan/detail/threads/warp.cuh>
 #include <sumscan/dispatch.hpp>
 #include <sumscan/implementation.hpp>
 

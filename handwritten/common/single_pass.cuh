@@ -1,7 +1,7 @@
 // What single-pass scans share: tiles that tell each other their totals while the kernel runs.
 #pragma once
 
-#include <sumscan/detail/mailbox.cuh>
+#include <sumscan/detail/carries/mailbox.cuh>
 
 #include "common/scanned_tile.cuh"
 

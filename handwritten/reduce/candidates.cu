@@ -1,4 +1,4 @@
-// The library's reduce in other shapes, for `sumscan tune`. An item is a 16-byte load, as in tuning.cuh.
+// The library's reduce in other shapes, for `sumscan tune`. An item is a 16-byte load, as in tuning/bits.cuh.
 #include <iterator>
 #include <sumscan/dispatch.hpp>
 
@@ -18,8 +18,8 @@ struct ReduceCandidates : LibraryKernel {
   /// The grid is capped as in the shipped table.
   template <int Block, int Loads, class Problem>
   static cudaError_t launch(const Problem& problem, detail::Scratch scratch, cudaStream_t stream) {
-    constexpr tuning::ReduceRow one_wave = tuning::reduce_table[std::size(tuning::reduce_table) - 2];
-    constexpr tuning::ReduceRow many_waves = tuning::reduce_table[std::size(tuning::reduce_table) - 1];
+    constexpr tuning::ReduceShape one_wave = tuning::reduce_table[std::size(tuning::reduce_table) - 2];
+    constexpr tuning::ReduceShape many_waves = tuning::reduce_table[std::size(tuning::reduce_table) - 1];
     const std::size_t bytes = problem.n * sizeof(float);
     if (bytes <= std::size_t{detail::vector_bytes} * Block * Loads)
       return detail::launch_reduce<Block, Loads, 1>(problem, scratch, stream);

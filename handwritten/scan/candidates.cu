@@ -34,12 +34,10 @@ struct ScanCandidates : LibraryKernel {
         {call.a}, {call.out}, call.n, {}};
     const detail::Initial<M> none{};
     const detail::Scratch scratch = workspace_of(call).scratch();
-    constexpr auto copy = count > 17 ? tuning::Copy::bulk : tuning::Copy::vectors;  // as in the shipped table
-    if (call.n <= std::size_t{Block} * Block * count) {
-      return detail::launch_scan<Block, count, tuning::Route::direct, copy>(problem, none, scratch, call.stream);
-    }
-    return detail::launch_scan<Block, count, tuning::Route::scanner, tuning::Copy::bulk>(problem, none, scratch,
-                                                                                         call.stream);
+    constexpr bool bulk = tuning::copies_in_bulk({tuning::Route::direct, Block, count});
+    if (call.n <= std::size_t{Block} * Block * count)
+      return detail::launch_scan<Block, count, tuning::Route::direct, bulk>(problem, none, scratch, call.stream);
+    return detail::launch_scan<Block, count, tuning::Route::scanner, true>(problem, none, scratch, call.stream);
   }
 
   template <Op op, class T>

@@ -40,7 +40,9 @@ struct TunedInParts : Tuned {
 
   /// The library takes every type. These few keep the build short.
   static constexpr bool takes(Op op, Type type) {
-    const bool has_more_types = Ops{Op::sum, Op::inclusive_scan, Op::linear_recurrence}.contains(op);
+    const bool has_more_types =
+        Ops{Op::sum, Op::dot, Op::max, Op::argmax, Op::inclusive_scan, Op::reverse_scan, Op::linear_recurrence}
+            .contains(op);
     return type == Type::f32 || type == Type::i32 || (has_more_types && (type == Type::f64 || type == Type::bf16));
   }
 

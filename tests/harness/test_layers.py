@@ -1,4 +1,4 @@
-"""The shape of harness/, as docs/architecture.md draws it."""
+"""The shapes of harness/ and of the library, as docs/architecture.md and docs/inside-the-library.md draw them."""
 
 import re
 
@@ -40,6 +40,15 @@ def test_includes_point_one_way():
         for included in re.findall(r'#include "([^"]+)/', path.read_text()):
             layer = "loading" if included.startswith("emulator/") else included
             assert LAYERS.index(layer) <= LAYERS.index(layer_of(path)), f"{path} includes {included}/"
+
+
+def test_the_librarys_includes_point_one_way():
+    layers = ["base", "threads", "operands", "carries", "tiles", "exact", "kernels", "calls"]
+    headers = list((ROOT / "handwritten/include/sumscan/detail").rglob("*.cuh"))
+    assert {path.parent.name for path in headers} == set(layers)
+    for path in headers:
+        for included in re.findall(r"#include <sumscan/detail/(\w+)/", path.read_text()):
+            assert layers.index(included) <= layers.index(path.parent.name), f"{path} includes {included}/"
 
 
 def test_the_emulator_uses_nothing_of_sumscans():

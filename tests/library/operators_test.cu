@@ -23,9 +23,9 @@ struct Compose {
 
 template <class T>
 class UserOperator : public GpuTest {};
-// 2, 3, 8, 12 and 16 bytes.
+// 2, 3, 8, 12, 16 and 32 bytes.
 using Types = testing::Types<Affine<std::uint8_t, 0>, Affine<std::uint8_t, 1>, Affine<std::uint32_t, 0>,
-                             Affine<std::uint32_t, 1>, Affine<std::uint64_t, 0>>;
+                             Affine<std::uint32_t, 1>, Affine<std::uint64_t, 0>, Affine<std::uint64_t, 2>>;
 TYPED_TEST_SUITE(UserOperator, Types);
 
 TYPED_TEST(UserOperator, KeepsTheOrderAndAppliesTheInitialValueOnce) {
@@ -45,7 +45,8 @@ TYPED_TEST(UserOperator, KeepsTheOrderAndAppliesTheInitialValueOnce) {
       const DeviceArray<TypeParam> total(1);
       check(reduce(workspace, in.data(), total.data(), n, Compose{}, initial));
       ASSERT_TRUE(same_bits(total.read(), &totals.back())) << n;
-      check(inclusive_scan(workspace, in.data(), out.data(), n, Compose{}, initial));
+      const DeviceArray<TypeParam> initial_on_device(std::vector<TypeParam>{initial});
+      check(inclusive_scan(workspace, in.data(), out.data(), n, Compose{}, initial_on_device.data()));
       ASSERT_TRUE(same_bits(out.read(), totals.data() + 1)) << n;
       check(exclusive_scan(workspace, in.data(), out.data(), n, Compose{}, initial));
       ASSERT_TRUE(same_bits(out.read(), totals.data())) << n;
@@ -59,6 +60,27 @@ TYPED_TEST(UserOperator, KeepsTheOrderAndAppliesTheInitialValueOnce) {
 }
 
 using Operators = GpuTest;
+
+// Each call reads what the call before it has just stored.
+TEST_F(Operators, TakeAnInitialValueFromTheDevice) {
+  constexpr std::size_t piece = 30'001;
+  Workspace workspace(piece);
+  const auto values = exact_values<int>(3 * piece, 1);
+  const auto totals = running_totals(values, 7, Plus{});
+  const DeviceArray<int> in(values);
+  const DeviceArray<int> out(3 * piece);
+  const DeviceArray<int> so_far(std::vector<int>{7});
+  for (std::size_t first = 0; first < values.size(); first += piece) {
+    check(exclusive_scan(workspace, in.data() + first, out.data() + first, piece, Plus{}, so_far.data()));
+    check(reduce(workspace, in.data() + first, so_far.data(), piece, Plus{}, so_far.data()));
+  }
+  EXPECT_TRUE(same_bits(out.read(), totals.data()));
+  EXPECT_EQ(so_far.read()[0], totals.back());
+
+  const int* const missing = nullptr;
+  EXPECT_EQ(reduce(workspace, in.data(), out.data(), piece, Plus{}, missing), cudaErrorInvalidValue);
+  EXPECT_EQ(exclusive_scan(workspace, in.data(), out.data(), piece, Plus{}, missing), cudaErrorInvalidValue);
+}
 
 /// Its padding shares a word with `marks`, and may hold anything when a block posts it.
 struct Gappy {

@@ -55,7 +55,7 @@ struct PartOf {
 
 class PartEndurance : public GpuTest {
  protected:
-  struct Rig {
+  struct Arrays {
     DeviceArray<Word> in;
     DeviceArray<Word> out;
     DeviceArray<Word> keys_out;
@@ -64,7 +64,7 @@ class PartEndurance : public GpuTest {
     DeviceArray<Counter> wrong{std::vector<Counter>{0}};
     Workspace workspace;
 
-    Rig(std::size_t n, std::size_t most_parts)
+    Arrays(std::size_t n, std::size_t most_parts)
         : in(n), out(n), keys_out(most_parts), offsets(most_parts + 1), workspace(n) {
       on_device(n, Fill{in.data()});
     }
@@ -95,18 +95,19 @@ class PartEndurance : public GpuTest {
 
 TEST_F(PartEndurance, MixedCallsOnOneWorkspace) {
   constexpr std::size_t most = 1U << 23U;
-  Rig rig(2 * most, most);
+  Arrays arrays(2 * most, most);
   std::mt19937_64 random(1);
   for (int call = 0; call < 40'000; ++call) {
     const std::size_t n = 1 + random() % (most >> random() % 16);
     const std::size_t length = 1 + random() % (1 + ((n - 1) >> random() % 20));
     const std::size_t first = random() % most;
-    rig.call(static_cast<int>(random() % Rig::kinds), first, n / length, length);
+    arrays.call(static_cast<int>(random() % Arrays::kinds), first, n / length, length);
     if (call % 4 != 0) continue;
-    check(inclusive_scan(rig.workspace, rig.in.data() + first, rig.out.data(), n));  // the flat calls share the slots
-    on_device(n, CheckScans{{first, n, 1, rig.out.data(), rig.wrong.data()}});
+    check(inclusive_scan(arrays.workspace, arrays.in.data() + first, arrays.out.data(),
+                         n));  // the flat calls share the slots
+    on_device(n, CheckScans{{first, n, 1, arrays.out.data(), arrays.wrong.data()}});
   }
-  EXPECT_EQ(rig.wrong.read()[0], 0);
+  EXPECT_EQ(arrays.wrong.read()[0], 0);
 }
 
 // These also outgrow their workspace, and so take several laps or launches.
@@ -117,13 +118,13 @@ TEST_F(PartEndurance, MoreThanFourBillionElements) {
   check(cudaMemGetInfo(&free, &total));
   if (free < 10 * n) GTEST_SKIP() << "needs 44 GB of GPU memory";
   constexpr std::size_t shortest = 11;
-  Rig rig(n, n / shortest);
+  Arrays arrays(n, n / shortest);
   for (const std::size_t count : {std::size_t{1}, std::size_t{37}, std::size_t{100'003}, n / shortest}) {
-    for (int kind = 0; kind < Rig::kinds; ++kind) {
-      rig.call(kind, 0, count, n / count);
-      ASSERT_EQ(rig.wrong.read()[0], 0) << count << " parts, kind " << kind;
+    for (int kind = 0; kind < Arrays::kinds; ++kind) {
+      arrays.call(kind, 0, count, n / count);
+      ASSERT_EQ(arrays.wrong.read()[0], 0) << count << " parts, kind " << kind;
     }
-    EXPECT_EQ(rig.runs.read()[0], count);
+    EXPECT_EQ(arrays.runs.read()[0], count);
   }
 }
 

@@ -7,36 +7,37 @@ namespace {
 using PartForms = Scaled;
 AT_BOTH_SCALES(PartForms);
 
-template <class T>
+/// Extra unused words make it wider.
+template <class T, int Extra>
 struct Line {
-  T slope;
-  T offset;
+  T word[2 + Extra];  // the slope and the offset
 };
 
 /// It neither commutes nor names an identity. All slopes in the data are odd, so an even one is not from there.
-template <class T>
 struct Compose {
   int* strangers = nullptr;
-  __host__ __device__ Line<T> operator()(const Line<T>& f, const Line<T>& g) const {
-    if ((f.slope & g.slope & 1U) == 0) *strangers = 1;
-    return {static_cast<T>(g.slope * f.slope), static_cast<T>(g.slope * f.offset + g.offset)};
+  template <class T, int Extra>
+  __host__ __device__ Line<T, Extra> operator()(const Line<T, Extra>& f, const Line<T, Extra>& g) const {
+    if ((f.word[0] & g.word[0] & 1U) == 0) *strangers = 1;
+    return {{static_cast<T>(g.word[0] * f.word[0]), static_cast<T>(g.word[0] * f.word[1] + g.word[1])}};
   }
 };
 
-template <class T>
+template <class T, int Extra = 0>
 struct Lines {
-  using Value = Line<T>;
-  static constexpr Value initial{3, 5};
+  using Value = Line<T, Extra>;
+  static constexpr Value initial{{3, 5}};
+  DeviceArray<Value> initial_on_device{std::vector<Value>{initial}};
   std::vector<Value> values;
   DeviceArray<Value> in;
   DeviceArray<int> strangers{std::vector<int>{0}};
-  Compose<T> op{strangers.data()};
+  Compose op{strangers.data()};
   Workspace workspace;
 
   template <class Layout>
   explicit Lines(const Shape<Layout>& shape) : values(shape.inputs), in(shape.inputs, 1), workspace(shape.elements) {
     std::mt19937_64 random(shape.inputs);
-    for (Value& value : values) value = {static_cast<T>(random() | 1U), static_cast<T>(random())};
+    for (Value& value : values) value = {{static_cast<T>(random() | 1U), static_cast<T>(random())}};
     in.write(values);
   }
 
@@ -44,7 +45,7 @@ struct Lines {
   void expect_reduction(const Shape<Layout>& shape) {
     const Value start = initial;
     EXPECT_TRUE(writes(totals_of(shape, values, std::optional(start), op), [&](Value* out) {
-      return reduce(workspace, in.data(), out, shape.layout, op, start);
+      return reduce(workspace, in.data(), out, shape.layout, op, initial_on_device.data());
     })) << shape.name;
   }
 
@@ -77,9 +78,8 @@ TEST_P(PartForms, AnOperatorKeepsItsOrderAndSeesOnlyElements) {
 using LayoutForms = GpuTest;
 
 TEST_F(LayoutForms, TakeTheWidestAndNarrowestElements) {
-  const auto widest = [](const auto& shape) { Lines<std::uint64_t>(shape).expect_all(shape); };
-  for_columns(Scale::small, widest);
-  for_segments(Scale::small, widest);
+  const auto widest = [](const auto& shape) { Lines<std::uint64_t, 2>(shape).expect_all(shape); };
+  for_all_layouts(Scale::small, widest);
   for_segments(Scale::small, [](const auto& shape) {
     Workspace workspace(shape.elements);
     const auto values = exact_values<std::uint8_t>(shape.inputs, 1);
@@ -152,6 +152,24 @@ TEST_F(LayoutForms, TakeDotsTransformsAndIterators) {
   };
   for_rows(Scale::small, try_on);
   for_columns(Scale::small, try_on);
+}
+
+// Narrow elements are staged as they are, at any place in a vector, and a scan spreads them over wider cells.
+TEST_F(LayoutForms, TakeNarrowElementsAtAnyAddress) {
+  for_counted_layouts(Scale::small, [](const auto& shape) {
+    Workspace workspace(shape.elements);
+    const auto values = exact_values<std::int16_t>(shape.inputs, 3);
+    const DeviceArray<std::int16_t> in(values, shape.elements % 3 == 0 ? 0 : shape.inputs % 8);
+    EXPECT_TRUE(writes(totals_of(shape, values, std::optional<int>(0)), [&](int* out) {
+      return sum(workspace, in.data(), out, shape.layout);
+    })) << shape.name;
+    EXPECT_TRUE(writes(scans_of(shape, values, {}, std::optional<int>(0)), [&](int* out) {
+      return inclusive_scan(workspace, in.data(), out, shape.layout);
+    })) << shape.name;
+    EXPECT_TRUE(writes(scans_of(shape, values, {false, true}, std::optional<int>(0)), [&](int* out) {
+      return inclusive_scan(workspace, in.data(), out, reversed(shape.layout));
+    })) << shape.name;
+  });
 }
 
 TEST_F(LayoutForms, CompareKeysAsNumbersAndKeepTheFirst) {

@@ -109,7 +109,7 @@ inline std::vector<Lengths> distributions(std::size_t size, std::uint64_t seed, 
   add("a long gap", [&](std::size_t part) { return part > 50 && part < size / 2 ? 0 : 37; });
   add("crowds and gaps", [&](std::size_t part) { return part % 400 == 0 ? random() % 2500 : 1 + random() % 2; });
   // Parts that end just before, at and just after the ends of slices.
-  const unsigned runs[] = {tuning::part_items(4), tuning::part_items(8), tuning::key_items(4)};
+  const unsigned runs[] = {tuning::scan_run(4), tuning::scan_run(8), tuning::key_run(4)};
   const std::size_t slice = std::size_t{32} * runs[seed % 3];
   add("slices", [&](std::size_t /*part*/) { return random() % 4 == 0 ? 0 : slice - 2 + random() % 4; });
   return all;
@@ -137,7 +137,8 @@ void for_rows(Scale scale, const Visit& visit) {
     visit(shape_of(Rows{3 + 7000 / (width + 1), width}));
     visit(shape_of(Rows{2 + 1500 / (width + 1), width, width + 1 + width % 5}));
   }
-  for (const Rows rows : {Rows{0, 5}, Rows{1, 1}, Rows{70, 30, 0}, Rows{50, 100, 7}, Rows{2, 190'001}})
+  for (const Rows rows :
+       {Rows{0, 5}, Rows{1, 1}, Rows{300'001, 2}, Rows{70, 30, 0}, Rows{50, 100, 7}, Rows{2, 190'001}})
     visit(shape_of(rows));
 }
 

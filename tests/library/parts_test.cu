@@ -195,17 +195,16 @@ TEST_F(Layouts, StayInsideTheirArraysWithBadOffsets) {
   try_bad_offsets<std::int64_t>(40'000, 9000);
 }
 
-TEST_F(Layouts, SurviveBadOffsetsWhereTheSearchGuesses) {
-  try_bad_offsets<std::int32_t>(2'000'000, tuning::segments_worth_a_guess + 7);
-}
+TEST_F(Layouts, SurviveMillionsOfBadOffsets) { try_bad_offsets<std::int32_t>(2'000'000, (1U << 20U) + 7); }
 
-// With longer segments in the middle, slices start near the guess, and far from it on either side.
-TEST_F(Layouts, FindSegmentsNearAndFarFromTheGuess) {
-  constexpr std::size_t count = tuning::segments_worth_a_guess + 5;
-  Lengths lengths{"uneven", std::vector<std::size_t>(count)};
-  for (std::size_t i = 0; i < count; ++i) lengths.of[i] = i % 2 + (i > count / 4 && i < count / 4 * 3 ? 1 : 0);
-  expect_sums_and_scans(segments_of<std::int32_t>(lengths));
-  expect_window<std::int32_t>(lengths, 500'001, 300'000);
+// The search takes one more step from each of these counts on.
+TEST_F(Layouts, FindSegmentsWithEveryNumberOfSteps) {
+  for (const std::size_t count : {31, 32, 1023, 1024, 32'767, 32'768}) {
+    Lengths lengths{"uneven", std::vector<std::size_t>(count)};
+    for (std::size_t i = 0; i < count; ++i) lengths.of[i] = i % 2 + (i > count / 4 && i < count / 4 * 3 ? 1 : 0);
+    expect_sums_and_scans(segments_of<std::int32_t>(lengths));
+    expect_window<std::int32_t>(lengths, 5001, 3000);
+  }
 }
 
 TEST_F(Layouts, RefuseMissingArraysAndSmallWorkspaces) {
@@ -284,7 +283,7 @@ class FewSlots : public GpuTest {
   template <class Layout, class Scan>
   void expect_scans(const Shape<Layout>& shape, const Scan& scan) {
     const std::uint64_t stamp = detail::last_stamp - 2;
-    check(cudaMemset(workspace.scratch().header, 0, Workspace::bytes_for(0)));
+    check(cudaMemset(workspace.scratch().header, 0, Workspace::bytes_for(workspace.max_n())));
     check(cudaMemcpy(&workspace.scratch().header->stamp, &stamp, sizeof stamp, cudaMemcpyHostToDevice));
     for (int seed = 0; seed < 5; ++seed) {
       const auto values = exact_values<Word>(shape.inputs, seed);
@@ -295,20 +294,20 @@ class FewSlots : public GpuTest {
     }
   }
 
-  Workspace workspace{0};
+  Workspace workspace{100'000};
 };
 
 TEST_F(FewSlots, ColumnsGoRoundThemInLaps) {
   const std::pair<Columns, unsigned> cases[] = {
-      {{140'000, 17}, 700}, {{20'000, 100}, 3600}, {{9000, 201}, 7000}, {{6000, 301}, 6000}};
+      {{140'000, 17}, 2000}, {{40'000, 100}, 4200}, {{20'000, 201}, 14'000}, {{18'000, 301}, 16'000}};
   for (const auto& [columns, words] : cases) {
     const auto shape = shape_of(columns);
     const detail::Scratch scratch = first_words(words);
-    detail::ColumnChains<Word> chains{{scratch}, detail::tiles_to_scan<Word>(columns, true).chains()};
+    detail::Chains<Word, true> chains{{scratch}, detail::tiles_to_scan<Problem>(columns, true).chains()};
     ASSERT_GT(chains.share_out_slots(), 0);
-    ASSERT_GT(chains.laps, 4);
+    ASSERT_GT(chains.laps, 3);
     expect_scans(shape, [&](const Word* in, Word* out) {
-      return detail::scan_columns(shape.layout, Problem{{in}, {out}, {}, {}}, true, scratch, nullptr);
+      return detail::scan_layout(shape.layout, Problem{{in}, {out}, {}, {}}, scratch, nullptr);
     });
   }
 }
@@ -318,7 +317,7 @@ TEST_F(FewSlots, SegmentsGoRoundThemInLaps) {
     const auto shape = segments_of<int>(lengths);
     expect_scans(shape, [&](const Word* in, Word* out) {
       const Problem problem{{in}, {out}, {}, {}};
-      return detail::scan_slices(detail::slicer_for<false>(shape.layout, problem), problem, first_words(680), nullptr);
+      return detail::scan_layout(shape.layout, problem, first_words(680), nullptr);
     });
   }
 }
@@ -340,19 +339,21 @@ void expect_room_for(const detail::ColumnTiles& tiles) {
   const auto [length, width, count] = tiles.layout;
   const std::size_t bytes = Workspace::bytes_for(count * length * width);
   const detail::Scratch scratch{nullptr, static_cast<unsigned>((bytes - sizeof(detail::ScratchHeader)) / 8)};
-  detail::ColumnChains<Value> chains{{scratch}, tiles.chains()};
+  detail::Chains<Value, true> chains{{scratch}, tiles.chains()};
   ASSERT_GE(chains.share_out_slots(), std::min<std::size_t>(chains.shape.tiles, 400))
       << count << " of " << length << " by " << width << ", " << chains.mailbox.stride << " words";
   // A chain's last group posts no total, so a chain of one group has no ring of groups.
   const unsigned groups = chains.shape.links > chains.fan() ? chains.group_ring.value : 0;
-  const unsigned slots = chains.tile_ring.value * tiles.strip + groups * chains.group_slots;
+  const unsigned slots = chains.tile_ring.value * tiles.strip.value + groups * chains.group_slots;
   ASSERT_LE(slots * chains.mailbox.stride, scratch.words);
 }
 
-template <class Value>
+template <class M, class Source = detail::Elements<typename M::Value>>
 void expect_room_for(const Columns& layout) {
-  expect_room_for<Value>(detail::tiles_to_reduce<Value>(layout));
-  for (const bool overlap : {false, true}) expect_room_for<Value>(detail::tiles_to_scan<Value>(layout, overlap));
+  using Problem = detail::PartProblem<Source, M, detail::Outputs<detail::ResultOf<M>>>;
+  if constexpr (!detail::is_recurrence<M>) expect_room_for<typename M::Value>(detail::tiles_to_reduce<Problem>(layout));
+  for (const bool overlap : {false, true})
+    expect_room_for<typename detail::CarryMonoid<M>::Value>(detail::tiles_to_scan<Problem>(layout, overlap));
 }
 
 // Columns post a total for each column of a tile, so they need the most. This test needs no GPU.
@@ -361,13 +362,13 @@ TEST(WorkspaceSize, HasRoomForAnyColumns) {
   const auto up_to = [&](unsigned bits) { return 1 + random() % (std::size_t{2} << random() % bits); };
   for (int trial = 0; trial < 100'000 && !testing::Test::HasFailure(); ++trial) {
     const Columns layout{16 + up_to(20), up_to(14), up_to(4)};
-    expect_room_for<float>(layout);
-    expect_room_for<double>(layout);
-    expect_room_for<double2>(layout);
-    for (const bool overlap : {false, true}) {
-      expect_room_for<detail::CarriedAffine<float>>(detail::tiles_to_scan<detail::Affine<float>>(layout, overlap));
-      expect_room_for<detail::CarriedAffine<double>>(detail::tiles_to_scan<detail::Affine<double>>(layout, overlap));
-    }
+    expect_room_for<detail::Adder<float>>(layout);
+    expect_room_for<detail::Adder<double>>(layout);
+    expect_room_for<detail::Adder<double2>>(layout);
+    expect_room_for<detail::Adder<ulonglong3>>(layout);
+    expect_room_for<detail::ArgExtreme<float, Max>, detail::Elements<float>>(layout);
+    expect_room_for<detail::Composition<float>, detail::Steps<float>>(layout);
+    expect_room_for<detail::Composition<double>, detail::Steps<double>>(layout);
   }
 }
 

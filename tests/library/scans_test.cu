@@ -94,7 +94,7 @@ struct CountFaults {
 };
 
 TEST_F(Scans, StayMonotonicAndKeepTheirBitsAcrossLaunches) {
-  constexpr std::size_t n = 150'000'001;
+  constexpr std::size_t n = 300'000'001;
   Workspace small(n);
   Workspace large(16 * n);
   const Stream stream;

@@ -189,10 +189,10 @@ TEST_F(Workspaces, EmptyOldWordsInTurn) {
   EXPECT_EQ(std::count(words.begin(), words.end(), old), 0);
 }
 
-TEST(WorkspaceSize, StaysUnderAThousandthOfAByteArrayPlusAMebibyte) {
+TEST(WorkspaceSize, StaysUnderAThousandthOfAByteArrayPlusTwoMebibytes) {
   for (const std::size_t n : {0ULL, 1000ULL, 1ULL << 20U, (1ULL << 31U) - 1, 1ULL << 33U, ~0ULL}) {
     EXPECT_GT(Workspace::bytes_for(n), 0);
-    EXPECT_LE(Workspace::bytes_for(n), n / 1000 + (1U << 20U)) << n;
+    EXPECT_LE(Workspace::bytes_for(n), n / 1000 + (2U << 20U)) << n;
   }
 }
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 #include <limits>
-#include <sumscan/detail/numbers.cuh>
+#include <sumscan/detail/base/numbers.cuh>
 
 namespace sumscan {
 

@@ -2,7 +2,7 @@
 // the whole input. The layout is Rows, Columns or Segments.
 #pragma once
 
-#include <sumscan/detail/forms.cuh>
+#include <sumscan/detail/calls/forms.cuh>
 
 namespace sumscan {
 
@@ -16,9 +16,10 @@ static cudaError_t dot(Workspace& workspace, A a, B b, Out out, Layout layout, c
   return detail::add_products(workspace, a, b, out, layout, stream);
 }
 
-template <class In, class Out, class Layout, class Op, detail::IfIterators<In, Out> = 0, detail::IfCounted<Layout> = 0>
-static cudaError_t reduce(Workspace& workspace, In in, Out out, Layout layout, Op op,
-                          const detail::OperandType<In, Out>& initial, cudaStream_t stream = nullptr) {
+template <class In, class Out, class Layout, class Op, class Initial = detail::OperandType<In, Out>,
+          detail::IfIterators<In, Out> = 0, detail::IfCounted<Layout> = 0>
+static cudaError_t reduce(Workspace& workspace, In in, Out out, Layout layout, Op op, const Initial& initial,
+                          cudaStream_t stream = nullptr) {
   return detail::reduce_from(workspace, in, out, layout, op, initial, stream);
 }
 
@@ -60,7 +61,7 @@ template <class KeysIn, class In, class KeysOut, class Out, class CountOut,
 static cudaError_t sum_by_key(Workspace& workspace, KeysIn keys, In in, KeysOut keys_out, Out out, CountOut count_out,
                               std::size_t n, cudaStream_t stream = nullptr) {
   const detail::Adder<detail::SumType<In, Out>> add{};
-  return detail::reduce_runs(workspace, Keys<KeysIn>{keys, n}, in, keys_out, out, count_out, add, stream);
+  return detail::reduce_by_keys(workspace, Keys<KeysIn>{keys, n}, in, keys_out, out, count_out, add, stream);
 }
 
 template <class KeysIn, class In, class KeysOut, class Out, class CountOut, class Op,
@@ -68,7 +69,7 @@ template <class KeysIn, class In, class KeysOut, class Out, class CountOut, clas
 static cudaError_t reduce_by_key(Workspace& workspace, KeysIn keys, In in, KeysOut keys_out, Out out,
                                  CountOut count_out, std::size_t n, Op op, cudaStream_t stream = nullptr) {
   const detail::MonoidFor<detail::OperandType<In, Out>, Op> combine{op};
-  return detail::reduce_runs(workspace, Keys<KeysIn>{keys, n}, in, keys_out, out, count_out, combine, stream);
+  return detail::reduce_by_keys(workspace, Keys<KeysIn>{keys, n}, in, keys_out, out, count_out, combine, stream);
 }
 
 }  // namespace sumscan

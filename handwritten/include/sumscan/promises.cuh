@@ -6,7 +6,7 @@
 // The functions here add them to an operator that you cannot change, such as a lambda.
 #pragma once
 
-#include <sumscan/detail/numbers.cuh>
+#include <sumscan/detail/base/numbers.cuh>
 
 namespace sumscan {
 namespace detail {

@@ -1,7 +1,7 @@
 // The calls that give one result.
 #pragma once
 
-#include <sumscan/detail/forms.cuh>
+#include <sumscan/detail/calls/forms.cuh>
 
 namespace sumscan {
 
@@ -18,10 +18,10 @@ static cudaError_t dot(Workspace& workspace, A a, B b, Out out, std::size_t n, c
 }
 
 /// *out = initial op in[0] op ... op in[n-1]. `op` is associative and callable on the device as a const object. It need
-/// not commute, and `initial` need not be its identity.
-template <class In, class Out, class Op, detail::IfIterators<In, Out> = 0>
-static cudaError_t reduce(Workspace& workspace, In in, Out out, std::size_t n, Op op,
-                          const detail::OperandType<In, Out>& initial, cudaStream_t stream = nullptr) {
+/// not commute, and `initial` need not be its identity. `initial` is a value, or points to one on the device.
+template <class In, class Out, class Op, class Initial = detail::OperandType<In, Out>, detail::IfIterators<In, Out> = 0>
+static cudaError_t reduce(Workspace& workspace, In in, Out out, std::size_t n, Op op, const Initial& initial,
+                          cudaStream_t stream = nullptr) {
   return detail::reduce_from(workspace, in, out, n, op, initial, stream);
 }
 

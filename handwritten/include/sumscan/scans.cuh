@@ -2,7 +2,7 @@
 // of them reversed.
 #pragma once
 
-#include <sumscan/detail/forms.cuh>
+#include <sumscan/detail/calls/forms.cuh>
 
 namespace sumscan {
 
@@ -32,19 +32,21 @@ static cudaError_t accurate_exclusive_scan(Workspace& workspace, In in, Out out,
   return detail::scan_in_double<false>(workspace, in, out, n, stream);
 }
 
-// The general forms, with an operator as for reduce.
+// The general forms, with an operator and an initial value as for reduce.
 
 /// out[i] = initial op in[0] op ... op in[i]
-template <class In, class Out, class Layout, class Op, detail::IfIterators<In, Out> = 0>
-static cudaError_t inclusive_scan(Workspace& workspace, In in, Out out, Layout n, Op op,
-                                  const detail::OperandType<In, Out>& initial, cudaStream_t stream = nullptr) {
+template <class In, class Out, class Layout, class Op, class Initial = detail::OperandType<In, Out>,
+          detail::IfIterators<In, Out> = 0>
+static cudaError_t inclusive_scan(Workspace& workspace, In in, Out out, Layout n, Op op, const Initial& initial,
+                                  cudaStream_t stream = nullptr) {
   return detail::scan_from<true>(workspace, in, out, n, op, initial, stream);
 }
 
 /// out[i] = initial op in[0] op ... op in[i-1]
-template <class In, class Out, class Layout, class Op, detail::IfIterators<In, Out> = 0>
-static cudaError_t exclusive_scan(Workspace& workspace, In in, Out out, Layout n, Op op,
-                                  const detail::OperandType<In, Out>& initial, cudaStream_t stream = nullptr) {
+template <class In, class Out, class Layout, class Op, class Initial = detail::OperandType<In, Out>,
+          detail::IfIterators<In, Out> = 0>
+static cudaError_t exclusive_scan(Workspace& workspace, In in, Out out, Layout n, Op op, const Initial& initial,
+                                  cudaStream_t stream = nullptr) {
   return detail::scan_from<false>(workspace, in, out, n, op, initial, stream);
 }
 

@@ -1,7 +1,7 @@
 // An input whose elements pass through a function on their way in.
 #pragma once
 
-#include <sumscan/detail/iterators.cuh>
+#include <sumscan/detail/base/iterators.cuh>
 
 namespace sumscan {
 

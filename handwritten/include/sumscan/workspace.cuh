@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstddef>
-#include <sumscan/detail/numbers.cuh>
-#include <sumscan/detail/scratch.cuh>
+#include <sumscan/detail/base/numbers.cuh>
+#include <sumscan/detail/carries/scratch.cuh>
 #include <utility>
 
 namespace sumscan {
@@ -42,7 +42,7 @@ class Workspace {
     if (owns_memory_) cudaFree(memory_);
   }
 
-  /// At most 1 MiB, plus a byte for every 1024 elements.
+  /// At most 2 MiB, plus a byte for every 1024 elements.
   static constexpr std::size_t bytes_for(std::size_t max_n) {
     return sizeof(detail::ScratchHeader) + words_for(max_n) * sizeof(std::uint64_t);
   }
@@ -64,9 +64,9 @@ class Workspace {
 
  private:
   static constexpr std::size_t words_for(std::size_t max_n) {
-    constexpr std::size_t mebibyte = ((1U << 20U) - sizeof(detail::ScratchHeader)) / sizeof(std::uint64_t);
+    constexpr std::size_t fixed = ((2U << 20U) - sizeof(detail::ScratchHeader)) / sizeof(std::uint64_t);
     // The first term covers any tuning's need. The others cap it, and a call that needs more takes several launches.
-    return detail::smaller(8192 + max_n / 8, detail::smaller(mebibyte + max_n / 8192, std::size_t{1} << 30U));
+    return detail::smaller(8192 + max_n / 2, detail::smaller(fixed + max_n / 8192, std::size_t{1} << 30U));
   }
 
   void swap(Workspace& other) noexcept {

@@ -1,0 +1,43 @@
+// What a call with a layout asks for, apart from the layout.
+#pragma once
+
+#include <sumscan/detail/operands/carried_affine.cuh>
+#include <sumscan/detail/operands/local.cuh>
+#include <sumscan/detail/operands/views.cuh>
+
+namespace sumscan::detail {
+namespace {
+
+template <class Source, class M, class Sink>
+struct PartProblem {
+  using Input = Source;
+  using Monoid = M;
+  using Value = typename M::Value;
+  using Out = typename Sink::Item;
+  Source source;
+  Sink sink;
+  M combine;
+  Initial<M> initial;        // It goes before every part.
+  Initial<M> if_empty = {};  // A reduction gives this for a part with no elements, or else the identity.
+  bool exclusive = false;
+  bool reverse = false;
+
+  __device__ static Out result(const Value& value) { return number_cast<Out>(M::lower(value)); }
+
+  /// Returns put(i, total, has_elements), which stores a reduction's result for the part first + i.
+  __device__ auto results_from(std::size_t first) const {
+    const Padded<M> padded(combine);
+    return [padded, out = from(sink, first), start = initial.get(padded), empty = if_empty.get(padded)](
+               std::ptrdiff_t i, const Maybe<M>& total, bool has_elements = true) {
+      out.put(i, result(padded.unwrap(!has_elements ? empty : lifts_results<M> ? padded(start, total) : total)));
+    };
+  }
+};
+
+/// Where in memory so many of n elements begin, if they begin at `first` in a scan's order.
+__device__ inline std::size_t lowest_of(std::size_t first, std::size_t count, std::size_t n, bool reverse) {
+  return reverse ? n - first - count : first;
+}
+
+}  // namespace
+}  // namespace sumscan::detail

@@ -11,6 +11,8 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import pandas as pd
+
 from . import words
 from .citation import citation
 from .comparison import REGRESSIONS, judged, paired
@@ -27,6 +29,8 @@ from .replacing import write_results
 from .results import Results, load
 from .schema import InputError
 from .selection import filters_of
+from .summaries.shapes import worst_cases
+from .tables import as_markdown
 from .tabulation import table
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
@@ -83,6 +87,14 @@ def _cite(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _worst(arguments: argparse.Namespace) -> int:
+    cases = pd.concat(worst_cases(load(path), arguments.impl) for path in arguments.files)
+    if cases.empty:
+        raise InputError(f"no file has a cold device time of {arguments.impl} on a layout")
+    sys.stdout.write(as_markdown(cases))
+    return 0
+
+
 def _html(arguments: argparse.Namespace) -> int:
     from .page import page  # noqa: PLC0415 - matplotlib is slow to load
 
@@ -126,7 +138,7 @@ def _docs(arguments: argparse.Namespace) -> int:
 
 _ACTIONS: dict[str, Callable[[argparse.Namespace], int]] = {
     action.__name__[1:]: action
-    for action in (_figure, _table, _regenerate, _plot, _html, _compare, _cite, _merge, _docs)
+    for action in (_figure, _table, _regenerate, _plot, _html, _compare, _cite, _worst, _merge, _docs)
 }
 
 

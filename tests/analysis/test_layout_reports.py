@@ -80,6 +80,24 @@ def test_the_figure_of_shapes_has_a_panel_for_each_kind_of_layout(result, tmp_pa
     assert all(title in (tmp_path / "a.svg").read_text() for title in ("sum, rows", "sum, segments", "giant 8"))
 
 
+def test_worst_prints_the_worst_case_of_each_kind_of_layout(result):
+    done = report("worst", result, "--impl", "ours/fast")
+    assert (done.returncode, done.stderr) == (0, "")
+    rows, segments = done.stdout.splitlines()[2:]
+    assert rows == "| rows | 2²⁶ | Synthetic | 2 | 45.0% (rows:3) | 0.90× (rows:256, other/library) |"
+    assert "| 3 | 67.5% (segments:giant:8) | 3.00× (segments:geometric:4096, other/library) |" in segments
+
+
+def test_worst_needs_no_library_but_does_need_the_implementation(tmp_path):
+    rows = [at("ceiling/read", 4000, layout="rows:8"), at("handwritten/tuned", 1000, layout="rows:8")]
+    alone = write(tmp_path / "alone.json", rows, axes=[*AXES, "layout"])
+    assert report("worst", alone).stdout.endswith("| 25.0% (rows:8) | – |\n")
+    flat = write(tmp_path / "flat.json", [at("handwritten/tuned", 1000)])
+    for done in (report("worst", alone, "--impl", "ours/absent"), report("worst", flat)):
+        assert done.returncode == 2
+        assert "no file has a cold device time of" in done.stderr
+
+
 def test_the_docs_tables_give_the_worst_case_even_of_a_gzipped_file(result, tmp_path):
     (tmp_path / "layouts.json.gz").write_bytes(gzip.compress(result.read_bytes()))
     result.unlink()

@@ -1,4 +1,4 @@
-"""The docs' tables of layouts."""
+"""Tables of layouts."""
 
 from collections.abc import Callable
 
@@ -34,7 +34,7 @@ def _worst(rows: pd.DataFrame, column: str, form: str, *details: str) -> str:
     if (rows := rows.dropna(subset=column)).empty:
         return "–"
     worst = rows.sort_values(column, kind="stable").iloc[0]
-    notes = [worst["layout"], *([worst["type"]] if rows["type"].nunique() > 1 else [])]
+    notes = [worst["layout"], *(worst[axis] for axis in ("op", "type") if rows[axis].nunique() > 1)]
     notes += [f"n = {words.size(worst['n'])}"] if rows["n"].nunique() > 1 else []
     return f"{form.format(worst[column])} ({', '.join(filter(None, [*notes, *worst[[*details, 'disturbances']]]))})"
 
@@ -82,3 +82,20 @@ def layout_ratios(files: list[Results], impl: str) -> pd.DataFrame:
         }
 
     return _lines(files, lambda results: against_fastest_library(results, impl), cells)
+
+
+def worst_cases(results: Results, impl: str) -> pd.DataFrame:
+    """Where `impl` is furthest behind the ceiling and the fastest library, for each kind of layout and each size."""
+    rows = quoted(results)
+    rows = rows[rows["impl"] == impl].join(against_fastest_library(results, impl)[["ratio", "rival"]])
+    return pd.DataFrame(
+        {
+            "layout": kind,
+            "n": words.size(part["n"].iloc[0]),
+            "GPU": results.short_machine,
+            "cases": len(part),
+            "worst share of the ceiling": _worst(part, "of_ceiling", "{:.1%}"),
+            "worst against the fastest library": _worst(part, "ratio", "{:.2f}×", "rival"),
+        }
+        for (kind, _), part in with_shapes(standard(rows)).groupby(["layout_kind", "n"])
+    )

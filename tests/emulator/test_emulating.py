@@ -95,7 +95,7 @@ def test_an_edit_is_named_with_its_line(sumscan, tmp_path, old, new, code, words
     assert re.search(rf"edited copy/reduce/shared_tree\.cu:{line}\b", entry["reason"])
 
 
-def test_a_barrier_that_is_taken_out_of_the_library_is_missed(sumscan, tmp_path):
+def test_a_barrier_that_is_taken_out_of_the_library_shows_as_a_race(sumscan, tmp_path):
     copy, _ = sources_with(tmp_path, "include/sumscan/detail/threads/block.cuh", "__syncthreads();", "")
     run = sumscan("verify --emulate --impl handwritten/tuned --op sum --size 100000 --sources", copy)
     assert (run.status, run.rows[0]["reason_code"], "block.cuh" in run.rows[0]["reason"]) == (1, "race", True)

@@ -31,8 +31,8 @@ struct SegmentRounds {
   /// Lane l reads the marks of the segments that are l modulo 32, so that it stores their totals in whole lines.
   struct Round {
     int skew;        // the lane of the first mark
-    int marks;       // that it reads
-    unsigned count;  // of its elements
+    int marks;       // The round reads so many marks.
+    unsigned count;  // The round has so many elements.
     int closed = 0;  // the segments that end among those
     RunPlace run = {};
     unsigned ends[batch] = {};

@@ -3,8 +3,7 @@
 //   of(value, place)               the total of one value; `place` counts along the thread's own elements
 //   extended(total, value, place)  that total with one more value, which comes later
 //   moved(total, places)           the same total, if its elements were so many places further on
-//   in_part(total, first, step)    the total as a value of M, if place 0 is the part's element `first`, and so on by
-//   `step`
+//   in_part(total, first, step)    the total as a value of M, if place p is the part's element first + p * step
 //
 // Lifting<M> works in M's own values. Local<M> may work in cheaper ones, since it covers only a slice or a tile.
 #pragma once

@@ -1,6 +1,5 @@
 // The thread layer. A run is the elements that one thread works through in turn. `at(i)` gives its i-th value, and
-// `local` adds values up; see operands/local.cuh. Bit i of the run's end flags says that a part ends with its element
-// i.
+// `local` adds values up; see operands/local.cuh. Bit i of the run's end flags says that a part ends with element i.
 #pragma once
 
 #include <sumscan/detail/threads/warp.cuh>
@@ -56,7 +55,7 @@ __device__ Maybe<L> walk_run(const L& local, const At& at, unsigned first, unsig
                              const Visit& visit, bool continues = false,
                              Storage<typename L::Value> total = blank<typename L::Value>()) {
   using Item = decltype(at(0));
-  constexpr unsigned stride = 6;  // Their flags become predicates in one instruction.
+  constexpr unsigned stride = 6;  // One instruction turns the flags of so many elements into predicates.
   unsigned starts = static_cast<unsigned>(ends) << 1U | (continues ? 0U : 1U);
   auto later_starts = static_cast<unsigned>(ends >> 31U);
   const auto pass = [&](unsigned count) {

@@ -9,7 +9,7 @@ namespace {
 
 enum class Purpose : std::uint8_t {
   scan,    // keeps a float sum monotonic
-  reduce,  // has no need to
+  reduce,  // may add in any grouping
   count,   // also counts the parts that end
 };
 

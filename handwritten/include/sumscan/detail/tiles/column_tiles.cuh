@@ -18,7 +18,7 @@ struct ColumnSeat {
   std::size_t part;
   std::size_t corner;  // the index of the tile's first element
   unsigned rows;       // in this tile
-  unsigned columns;    // likewise
+  unsigned columns;    // in this tile
   std::size_t left;    // the strip's first column
 };
 
@@ -44,7 +44,7 @@ struct ColumnTiles {
     return strip;
   }
 
-  /// As many strips as it takes.
+  /// Cuts a matrix into strips of `strip` columns, and puts those in bands.
   template <class Route>
   static ColumnTiles of(const Columns& layout, unsigned block, unsigned strip, unsigned overlap = 0) {
     const std::size_t strips = divide_up(layout.width - overlap, strip - overlap);

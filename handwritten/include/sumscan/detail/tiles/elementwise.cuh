@@ -29,8 +29,8 @@ struct Cells {
 };
 
 /// For each i below `count`, copies the source's raw element place(i) to cells[slot(i)]. So many threads share the
-/// work, and each must then await its asynchronous copies. If a warp Spreads, the source lies at the end of those very
-/// cells.
+/// work, and each must then await its asynchronous copies. With Spreads, one warp widens narrow elements that lie at
+/// the end of those same cells.
 template <bool Spreads = false, class Source, class T, class Cell, class Place, class Slot>
 __device__ void gather(const Source& source, const Cells<T, Cell>& cells, unsigned count, unsigned rank,
                        unsigned threads, const Place& place, const Slot& slot) {

@@ -31,12 +31,12 @@ struct SegmentSpan {
 
 /// For a reverse scan, it describes the segments of the mirrored array.
 struct SegmentSlicer {
-  const unsigned* offsets;  // the lower word of the first
-  int step;                 // in words, to the next
+  const unsigned* offsets;  // This is the lower word of the first offset.
+  int step;                 // The next offset lies so many words on.
   std::size_t count;
   std::size_t n;
   unsigned capacity;     // of a slice
-  unsigned mark_places;  // that each mark takes
+  unsigned mark_places;  // Each mark takes so many places in the line.
   unsigned span = 0;
   unsigned slack = 0;  // A cut moves back by up to so many elements.
   int search_shift = 0;

@@ -299,13 +299,13 @@ class FewSlots : public GpuTest {
 
 TEST_F(FewSlots, ColumnsGoRoundThemInLaps) {
   const std::pair<Columns, unsigned> cases[] = {
-      {{140'000, 17}, 2000}, {{40'000, 100}, 4200}, {{20'000, 201}, 14'000}, {{18'000, 301}, 16'000}};
+      {{140'000, 17}, 1400}, {{40'000, 100}, 4200}, {{20'000, 201}, 14'000}, {{18'000, 301}, 16'000}};
   for (const auto& [columns, words] : cases) {
     const auto shape = shape_of(columns);
     const detail::Scratch scratch = first_words(words);
     detail::Chains<Word, true> chains{{scratch}, detail::tiles_to_scan<Problem>(columns, true).chains()};
     ASSERT_GT(chains.share_out_slots(), 0);
-    ASSERT_GT(chains.laps, 3);
+    ASSERT_GT(chains.laps, 4);
     expect_scans(shape, [&](const Word* in, Word* out) {
       return detail::scan_layout(shape.layout, Problem{{in}, {out}, {}, {}}, scratch, nullptr);
     });

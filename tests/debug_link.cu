@@ -42,6 +42,8 @@ void instantiate(sumscan::Workspace& workspace, const std::uint8_t* bytes, std::
   sumscan::exact_sum(workspace, sumscan::transformed(doubles, Hungry{}), doubles, sumscan::Rows{n, n});
   sumscan::linear_recurrence(workspace, doubles, doubles, doubles, sumscan::Columns{n, n});
   sumscan::sum_by_key(workspace, keys, floats, keys, floats, keys, n);
+  sumscan::sum(workspace, sumscan::transformed(doubles, Hungry{}), doubles, sumscan::Indices{keys, n, n});
+  sumscan::sum(workspace, bytes, words, sumscan::wide(sumscan::Indices{keys, n, n}, n));
 }
 
 int main() {}

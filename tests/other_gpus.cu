@@ -33,4 +33,10 @@ void instantiate(sumscan::Workspace& workspace, std::uint8_t* bytes, std::uint32
   sumscan::sum_by_key(workspace, bytes, doubles, bytes, doubles, index, n);
   sumscan::inclusive_scan(workspace, floats, floats, sumscan::Columns{n, n});
   sumscan::linear_recurrence(workspace, floats, floats, floats, sumscan::reversed(sumscan::Rows{n, n}));
+
+  sumscan::sum(workspace, halves, floats, sumscan::Indices{index, n, n});
+  sumscan::reduce(workspace, doubles, doubles, sumscan::Indices{words, n, n}, sumscan::Max{}, 0);
+  sumscan::sum(workspace, floats, floats, sumscan::wide(sumscan::Indices{index, n, n}, n));
+  sumscan::exact_state(workspace, doubles, index, n);
+  sumscan::exact_result(workspace, index, halves);
 }

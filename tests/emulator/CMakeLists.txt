@@ -50,6 +50,7 @@ function(add_emulated_library_tests name architecture chosen)
   add_emulated_tests(${name} ${chosen}-${too_long} ARCHITECTURE ${architecture} SOURCES ${sources} FLAGS ${library_flags})
 endfunction()
 add_emulated_library_tests(emulated 900 *
-                           exact numbers operators part_floats part_forms parts recurrence scans sources sums)
+                           exact exact_state indices numbers operators part_floats part_forms parts recurrence scans
+                           sources sums wide)
 # The paths differ only in how they load, store and reduce a warp, which these reach.
 add_emulated_library_tests(emulated_portable 750 Small/*:*Bits*:Reverse/* parts part_floats scans)

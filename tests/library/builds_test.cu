@@ -39,10 +39,13 @@ TEST_F(OtherFlags, LeaveExactSumsOfSubnormalsExact) {
       const DeviceArray<float> in(values);
       const DeviceArray<__nv_bfloat16> narrow(narrow_values);
       const DeviceArray<float> ones(std::vector<float>(n, 1));
-      const DeviceArray<float> out(5);
+      const DeviceArray<int> zeros(std::vector<int>(n, 0));
+      const DeviceArray<std::int64_t> state(exact_state_size);
+      const DeviceArray<float> out(7);
+      check(other_flags::exact_by_index_and_state(in.data(), zeros.data(), state.data(), out.data() + 5, n));
       check(other_flags::each_exact_form(workspace, in.data(), narrow.data(), ones.data(), out.data(), n));
-      std::vector<float> expected(4, static_cast<float>(n - 2) * tiny);
-      expected.push_back(static_cast<float>(n - 2) * narrow_tiny);
+      std::vector<float> expected(7, static_cast<float>(n - 2) * tiny);
+      expected[4] = static_cast<float>(n - 2) * narrow_tiny;
       EXPECT_EQ(out.read(), expected) << n << ", " << huge;
     }
   }

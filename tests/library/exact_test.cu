@@ -3,32 +3,10 @@
 #include <cmath>
 #include <limits>
 
-#include "../../harness/operations/exact_sum.cuh"
-#include "support.cuh"
+#include "hard_terms.cuh"
 
 namespace sumscan::test {
 namespace {
-
-template <class T>
-using Limits = std::numeric_limits<T>;
-
-/// The factors of a dot. A sum has only the first.
-template <class T>
-struct Terms {
-  std::vector<T> a;
-  std::vector<T> b;
-
-  void add(T first, T second = 1) {
-    a.push_back(first);
-    b.push_back(second);
-  }
-
-  [[nodiscard]] T reference() const {
-    bench::ExactSum<T> sum;
-    for (std::size_t i = 0; i < a.size(); ++i) sum.add_product(a[i], b[i]);
-    return a.empty() ? 0 : sum.rounded();
-  }
-};
 
 template <class T, bool Dot>
 struct Kind {
@@ -44,47 +22,6 @@ struct Kind {
     }
   }
 };
-
-/// Up to `most` terms over a random stretch of the exponents. By the seed they stay as they are, or cancel but for a
-/// few, or cancel but for a tie or a near miss of one, or hold an infinity or a NaN.
-template <class K, class T = typename K::Type>
-Terms<T> hard_terms(std::uint64_t seed, std::size_t most) {
-  std::mt19937_64 random(seed);
-  const auto between = [&](int low, int high) { return low + static_cast<int>(random() % (high - low + 1)); };
-  const int highest = between(Limits<T>::min_exponent - Limits<T>::digits, Limits<T>::max_exponent - 1);
-  const int lowest = std::max(Limits<T>::min_exponent - Limits<T>::digits, highest - between(0, 1 << between(0, 11)));
-  const bool one_sign = random() % 4 == 0;
-  const auto number = [&] {
-    const T significand = 1 + static_cast<T>(random() >> (65 - Limits<T>::digits)) * Limits<T>::epsilon();
-    return std::ldexp(one_sign || random() % 2 == 0 ? significand : -significand, between(lowest, highest));
-  };
-
-  Terms<T> terms;
-  const auto variety = seed % 4;
-  const bool cancels = variety == 1 || variety == 2;
-  for (std::size_t count = random() % ((most - 3) / 2 >> between(0, 12)); count > 0; --count) {
-    terms.add(number(), K::dot ? number() : 1);
-    terms.add(cancels ? -terms.a.back() : number(), terms.b.back());
-  }
-  terms.add(number());
-  if (variety == 2) {
-    const T last = terms.a.back();
-    terms.add(std::nextafter(last, random() % 2 == 0 ? T(0) : 2 * last) - last, K::dot ? 0.5 : 1);
-    if (!K::dot) terms.a.back() /= 2;
-    terms.add(static_cast<T>(between(-1, 1)) * Limits<T>::denorm_min(), K::dot ? Limits<T>::denorm_min() : 1);
-  }
-  for (int count = seed % 16 == 3 ? between(1, 2) : 0; count > 0; --count)
-    terms.add(std::array{Limits<T>::infinity(), -Limits<T>::infinity(), Limits<T>::quiet_NaN()}[random() % 3]);
-  std::shuffle(terms.a.begin(), terms.a.end(), std::mt19937_64(seed));
-  std::shuffle(terms.b.begin(), terms.b.end(), std::mt19937_64(seed));
-  return terms;
-}
-
-template <class T>
-testing::AssertionResult same_float(T actual, T expected) {
-  if (std::isnan(actual) && std::isnan(expected)) return testing::AssertionSuccess();
-  return same_bits(std::vector{actual}, &expected) << " (" << std::hexfloat << actual << ", " << expected << ")";
-}
 
 template <class K>
 class Exact : public GpuTest {
@@ -113,7 +50,7 @@ TYPED_TEST(Exact, MatchesTheReferenceOnTenThousandInputs) {
   const DeviceArray<T> b(most + 4);
   const DeviceArray<T> out(1);
   for (std::uint64_t seed = 0; seed < 10'000; ++seed) {
-    const Terms<T> terms = hard_terms<TypeParam>(seed, most);
+    const Terms<T> terms = hard_terms<typename TypeParam::Type, TypeParam::dot>(seed, most);
     const bool aligned = seed / 16 % 2 == 0;
     T* const first = a.data() + (aligned ? 0 : seed / 32 % 4);
     T* const second = b.data() + (aligned ? 0 : seed / 128 % 4);
@@ -126,7 +63,7 @@ TYPED_TEST(Exact, MatchesTheReferenceOnTenThousandInputs) {
 
 TYPED_TEST(Exact, StaysInsideItsArrays) {
   for (std::uint64_t seed = 0; seed < 24; ++seed) {
-    const auto terms = hard_terms<TypeParam>(seed, 200'000);
+    const auto terms = hard_terms<typename TypeParam::Type, TypeParam::dot>(seed, 200'000);
     EXPECT_TRUE(same_float(this->result_of(terms, seed / 4 % 3, seed / 12), terms.reference())) << "seed " << seed;
   }
 }
@@ -173,7 +110,7 @@ TYPED_TEST(Exact, ReplaysInAGraph) {
   });
   EXPECT_EQ(graph.launches(), 2);
   for (std::uint64_t seed = 0; seed < 8; ++seed) {
-    Terms<T> terms = hard_terms<TypeParam>(seed, n);
+    Terms<T> terms = hard_terms<typename TypeParam::Type, TypeParam::dot>(seed, n);
     terms.a.resize(n, 0);
     terms.b.resize(n, 1);
     a.write(terms.a);

@@ -38,6 +38,17 @@ cudaError_t each_exact_form(Workspace& workspace, const float* in, const __nv_bf
   return cudaSuccess;
 }
 
+cudaError_t exact_by_index_and_state(const float* in, const int* zeros, std::int64_t* state, float* out,
+                                     std::size_t n) {
+  const Indices indices{zeros, n, 1};
+  Workspace workspace(indices);
+  for (const cudaError_t error : {sumscan::exact_sum(workspace, in, out, indices), exact_state(workspace, in, state, n),
+                                  exact_result(workspace, state, out + 1)}) {
+    if (error != cudaSuccess) return error;
+  }
+  return cudaSuccess;
+}
+
 cudaError_t accurate_scan(Workspace& workspace, float* data, std::size_t n) {
   return accurate_inclusive_scan(workspace, data, data, n);
 }

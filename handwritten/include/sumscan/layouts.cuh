@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 
 namespace sumscan {
@@ -42,7 +43,53 @@ struct Keys {
 template <class In>
 Keys(In, std::size_t) -> Keys<In>;
 
+/// Element i belongs to the part index[i]. The indices may come in any order.
+template <class Index>
+struct Indices {
+  static_assert(std::is_integral_v<Index> && (sizeof(Index) == 4 || sizeof(Index) == 8),
+                "indices are integers of 32 or 64 bits");
+  const Index* index;  // on the device
+  std::size_t n;
+  std::size_t parts;
+};
+template <class Index>
+Indices(const Index*, std::size_t, std::size_t) -> Indices<Index>;
+
+/// Indices that `prepare_indices` has sorted. Part p is the elements order[offsets[p]] to order[offsets[p + 1] - 1].
+struct PreparedIndices {
+  std::int32_t* order;    // on the device: n of them
+  std::int32_t* offsets;  // on the device: parts + 1 of them
+  std::size_t n;
+  std::size_t parts;
+};
+
+template <class Layout>
+struct Wide {
+  Layout layout;
+  std::size_t width;
+};
+
+/// Makes each element of Segments, Indices or PreparedIndices, and each result, a row of `width` numbers.
+template <class Layout>
+constexpr Wide<Layout> wide(const Layout& layout, std::size_t width) {
+  return {layout, width};
+}
+
 namespace detail {
+
+template <class Layout>
+constexpr bool is_indices = false;
+template <class Index>
+constexpr bool is_indices<Indices<Index>> = true;
+
+/// Only reductions take such a layout, and they need a workspace that was made for it.
+template <class Layout>
+constexpr bool needs_spare = is_indices<Layout>;
+template <class Layout>
+constexpr bool needs_spare<Wide<Layout>> = true;
+
+template <class Layout>
+using IfNeedsSpare = std::enable_if_t<needs_spare<Layout>, int>;
 
 template <class Layout>
 constexpr bool is_keys = false;
@@ -50,7 +97,8 @@ template <class In>
 constexpr bool is_keys<Keys<In>> = true;
 
 template <class Layout>
-constexpr bool has_parts = std::is_same_v<Layout, Rows> || std::is_same_v<Layout, Columns> || is_keys<Layout>;
+constexpr bool has_parts =
+    std::is_same_v<Layout, Rows> || std::is_same_v<Layout, Columns> || is_keys<Layout> || needs_spare<Layout>;
 template <class Offset>
 constexpr bool has_parts<Segments<Offset>> = true;
 
@@ -60,6 +108,9 @@ using IfCounted = std::enable_if_t<has_parts<Layout> && !is_keys<Layout>, int>;
 
 template <class Layout>
 using IfRows = std::enable_if_t<std::is_same_v<Layout, Rows>, int>;
+
+template <class Layout>
+using IfRowsOrIndices = std::enable_if_t<std::is_same_v<Layout, Rows> || is_indices<Layout>, int>;
 
 template <class Layout>
 using IfParts = std::enable_if_t<has_parts<Layout>, int>;

@@ -1,5 +1,5 @@
 // The calls that give a result for each part of a layout. Each treats a part as its namesake in reductions.cuh treats
-// the whole input. The layout is Rows, Columns or Segments.
+// the whole input. The layout is Rows, Columns, Segments, Indices or a wide one.
 #pragma once
 
 #include <sumscan/detail/calls/forms.cuh>
@@ -39,18 +39,26 @@ static cudaError_t argmax(Workspace& workspace, In in, ValueOut value, IndexOut 
   return detail::find_extreme<Max>(workspace, in, value, index, layout, stream);
 }
 
-// The exact forms take only rows.
+// The exact forms take only Rows, and the sum takes Indices too.
 
-template <class In, class Out, class Layout, detail::IfIterators<In, Out> = 0, detail::IfRows<Layout> = 0>
-static cudaError_t exact_sum(Workspace& workspace, In in, Out out, Layout rows, cudaStream_t stream = nullptr) {
+template <class In, class Out, class Layout, detail::IfIterators<In, Out> = 0, detail::IfRowsOrIndices<Layout> = 0>
+static cudaError_t exact_sum(Workspace& workspace, In in, Out out, Layout layout, cudaStream_t stream = nullptr) {
   static_assert(detail::are_floats<In>, "exact_sum takes floats");
-  return detail::add_exactly(workspace, detail::source_for(in), out, rows, stream);
+  return detail::add_exactly(workspace, detail::source_for(in), out, layout, stream);
 }
 
 template <class A, class B, class Out, class Layout, detail::IfIterators<A, B, Out> = 0, detail::IfRows<Layout> = 0>
 static cudaError_t exact_dot(Workspace& workspace, A a, B b, Out out, Layout rows, cudaStream_t stream = nullptr) {
   static_assert(detail::are_floats<A, B>, "exact_dot takes floats");
   return detail::add_exactly(workspace, detail::products_of(a, b), out, rows, stream);
+}
+
+/// Fills the arrays of `prepared`, which has the sizes of `indices`, so that wide calls need not sort again. The
+/// workspace was made for wide(indices, width), with any width above 0.
+template <class Index>
+static cudaError_t prepare_indices(Workspace& workspace, Indices<Index> indices, PreparedIndices prepared,
+                                   cudaStream_t stream = nullptr) {
+  return detail::device_prepare(workspace, indices, prepared, stream);
 }
 
 // For each run of equal neighbours among the keys, these store its first key and its total. *count_out is the number of

@@ -6,6 +6,7 @@
 // The calls are static, so that each source file runs the kernels that it was compiled with.
 #pragma once
 
+#include <sumscan/exact_state.cuh>
 #include <sumscan/layouts.cuh>
 #include <sumscan/operators.cuh>
 #include <sumscan/part_reductions.cuh>

@@ -40,7 +40,7 @@ struct ScanShape {
 /// The first shape that can serve a size does. Long rows always take the last.
 constexpr ScanShape scan_table[] = {
     {Route::direct, 256, 9}, {Route::direct, 256, 17}, {Route::direct, 256, 33}, {Route::scanner, 128, 55}};
-constexpr ScanShape long_rows_scan = scan_table[3];
+constexpr ScanShape scan_of_any_size = scan_table[3];
 
 /// An odd number, with about as many bytes as the shape's. The longest runs must not outgrow a thread's registers.
 constexpr int items_for(const ScanShape& shape, std::size_t element_bytes) {
@@ -120,5 +120,8 @@ constexpr std::size_t columns_a_row_if_tiny = 128;
 constexpr std::size_t tiny_matrix = 1024;  // elements
 constexpr std::size_t always_short_column = 16;
 constexpr std::size_t longest_short_column = 512;
+
+/// A part of a wide layout is cut into pieces of at least 2 to this many rows, whose totals are added up likewise.
+constexpr unsigned piece_bits = 6;
 
 }  // namespace sumscan::tuning

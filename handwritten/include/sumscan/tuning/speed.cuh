@@ -53,4 +53,21 @@ __host__ __device__ constexpr unsigned keys_held(std::size_t bytes) { return byt
 constexpr std::size_t words_of_a_band(std::size_t tile_words) { return tile_words <= 384 ? 32768 : 16384; }
 constexpr std::size_t most_strips_in_band = 32;
 
+constexpr unsigned wide_block = 128;
+constexpr unsigned wide_loads = 8;  // in flight for each thread
+
+constexpr int scatter_block = 768;
+constexpr int scatter_blocks_a_multiprocessor = 2;
+constexpr unsigned scatter_loads = 4;  // of elements, and as many of indices, in flight for each thread
+/// A block holds between 2 to these many bins in shared memory.
+constexpr unsigned least_cache_bits = 10;
+constexpr unsigned most_cache_bits = 13;
+/// One pass of an exact sum by index takes up to so many parts of floats. Their busy bins should fit in L2, and the
+/// passes together should read only a few elements for each part.
+constexpr std::size_t parts_in_a_pass(std::size_t n) { return detail::larger<std::size_t>(1 << 18, n / 32); }
+
+constexpr int sort_block = 256;
+constexpr unsigned sort_items = 16;  // for each thread
+constexpr unsigned most_digit_bits = 9;
+
 }  // namespace sumscan::tuning

@@ -28,6 +28,9 @@ SUMSCAN_BUILT_IN std::uint64_t load_relaxed(const std::uint64_t* address) {
 SUMSCAN_BUILT_IN void store_relaxed(std::uint64_t* address, std::uint64_t value) {
   __atomic_store_n(address, value, __ATOMIC_RELAXED);
 }
+SUMSCAN_BUILT_IN unsigned load_shared_relaxed(const unsigned* address) {
+  return __atomic_load_n(address, __ATOMIC_RELAXED);
+}
 SUMSCAN_BUILT_IN void load_relaxed(const std::uint64_t* address, std::uint64_t& first, std::uint64_t& second) {
   if (reinterpret_cast<std::uintptr_t>(address) % 16 != 0) __trap();
   first = load_relaxed(address);

@@ -60,11 +60,16 @@ __device__ void take_turn_in_stream(bool brief, const Prefetch& prefetch) {
   if (brief) ptx::release_next_kernel();
 }
 
-inline cudaError_t count_multiprocessors(int& count) {
+inline cudaError_t ask_device(cudaDeviceAttr attribute, int& answer) {
   int device = 0;
   if (const cudaError_t error = cudaGetDevice(&device)) return error;
-  return cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device);
+  return cudaDeviceGetAttribute(&answer, attribute, device);
 }
+
+inline cudaError_t count_multiprocessors(int& count) { return ask_device(cudaDevAttrMultiProcessorCount, count); }
+
+/// The number of this thread among all those in its row of the grid.
+__device__ inline std::size_t thread_in_grid() { return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
 
 constexpr std::size_t most_grid_blocks = INT32_MAX;  // in a row of the grid
 constexpr std::size_t most_grid_rows = 65535;

@@ -4,6 +4,7 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 
 #ifdef __CUDA_ARCH__
@@ -84,5 +85,11 @@ __host__ __device__ constexpr T larger(T a, T b) {
 __host__ __device__ constexpr std::size_t divide_up(std::size_t n, std::size_t d) {
   return n / d + (n % d != 0 ? 1 : 0);
 }
+
+/// A product that does not wrap, so that no workspace passes for large enough.
+constexpr std::size_t times(std::size_t a, std::size_t b) { return a != 0 && b > SIZE_MAX / a ? SIZE_MAX : a * b; }
+
+/// How many binary digits a number has.
+constexpr unsigned bits_in(std::size_t number) { return number == 0 ? 0 : 1 + bits_in(number / 2); }
 
 }  // namespace sumscan::detail

@@ -52,6 +52,11 @@ __device__ inline void store_relaxed(std::uint64_t* address, std::uint64_t value
   asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(address), "l"(value) : "memory");
 }
 
+/// Reads a word of shared memory that other threads may be changing atomically.
+__device__ inline unsigned load_shared_relaxed(const unsigned* address) {
+  return *static_cast<const volatile unsigned*>(address);
+}
+
 // Two words at once, at a multiple of 16 bytes. Each word is atomic, but the pair is not.
 
 __device__ inline void load_relaxed(const std::uint64_t* address, std::uint64_t& first, std::uint64_t& second) {

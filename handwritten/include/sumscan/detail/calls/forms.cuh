@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sumscan/detail/calls/layout_calls.cuh>
+#include <sumscan/detail/calls/spare_calls.cuh>
 #include <sumscan/detail/kernels/flat_launches.cuh>
 #include <sumscan/detail/operands/affine.cuh>
 #include <sumscan/detail/operands/arg_extreme.cuh>
@@ -17,7 +18,11 @@ cudaError_t reduce_into(Workspace& workspace, const Source& source, const Sink& 
                         const M& combine, const Initial<M>& initial, const Initial<M>& if_empty, cudaStream_t stream) {
   if constexpr (has_parts<Layout>) {
     const PartProblem<Source, M, Sink> problem{source, sink, combine, initial, if_empty};
-    return device_reduce_parts(workspace, layout, problem, stream);
+    if constexpr (needs_spare<Layout>) {
+      return device_reduce_with_spare(workspace, layout, problem, stream);
+    } else {
+      return device_reduce_parts(workspace, layout, problem, stream);
+    }
   } else {
     const ReduceProblem<Source, M, ResultOf<M>, Sink> problem{source, sink, layout, combine,
                                                               layout == 0 ? if_empty : initial};
@@ -80,8 +85,10 @@ cudaError_t add_exactly(Workspace& workspace, const Source& source, const Out& o
                         cudaStream_t stream) {
   using Result = typename TermsOf<Source>::Result;
   static_assert(stores_as_is<Result, Out>, "an exact result has the type result_t<T>");
-  const auto sink = sink_for<Result>(out);
-  if constexpr (has_parts<Layout>) {
+  [[maybe_unused]] const auto sink = sink_for<Result>(out);
+  if constexpr (is_indices<Layout>) {
+    return add_up<Result>(workspace, source, out, layout, stream);  // which is always exact
+  } else if constexpr (has_parts<Layout>) {
     if (const cudaError_t error = check_parts(workspace, extent_of(layout), source, sink, layout.count)) return error;
     return layout.count == 0 ? cudaSuccess : device_exact_rows(workspace, source, sink, layout, stream);
   } else {
@@ -125,6 +132,7 @@ template <bool Inclusive, class Source, class Sink, class Layout, class M>
 cudaError_t scan_into(Workspace& workspace, const Source& source, const Sink& sink, const Layout& layout,
                       const M& combine, const Initial<M>& initial, cudaStream_t stream) {
   auto shape = undirected(layout);
+  static_assert(!needs_spare<decltype(shape)>, "a scan takes neither Indices nor a wide layout");
   if constexpr (has_parts<decltype(shape)>) {
     const PartProblem<Source, M, Sink> problem{source, sink, combine, initial, {}, !Inclusive, is_reversed<Layout>};
     return device_scan_parts<Inclusive, is_reversed<Layout>>(workspace, shape, problem, stream);

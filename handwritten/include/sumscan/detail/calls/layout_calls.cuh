@@ -13,13 +13,10 @@
 namespace sumscan::detail {
 namespace {
 
-/// A product that does not wrap, so that no workspace passes for large enough.
-constexpr std::size_t times(std::size_t a, std::size_t b) { return a != 0 && b > SIZE_MAX / a ? SIZE_MAX : a * b; }
-
 struct Extent {
   std::size_t elements;
   std::size_t parts;  // that a reduction stores
-  bool sound = true;  // whether the layout's own arrays are there
+  bool sound = true;  // whether the layout's own arrays are there, and its sizes within any limits
 };
 
 inline Extent extent_of(const Rows& rows) { return {times(rows.count, rows.width), rows.count}; }

@@ -16,6 +16,8 @@ struct alignas(256) ScratchHeader {
   alignas(128) unsigned blocks_done;        // away from the stamp, which every block reads
   unsigned long long exact_bins[536];       // where the blocks of an exact sum meet
   alignas(32) std::uint64_t tiles_done[8];  // in a launch that uses its slots several times; see slot_barrier.cuh
+  // The last call with Indices leaves this.
+  unsigned long long first_stray;
 };
 
 struct Scratch {

@@ -13,8 +13,28 @@ namespace {
 /// A unit of bin r is worth 2^(8r + bin_zero). A double's bin is its biased exponent over 8.
 constexpr int bin_zero = -1078;
 
-/// One copy of the bins has room for so many terms.
-constexpr unsigned tally_capacity = 1U << 15U;
+constexpr int first_float_bin = (-150 - bin_zero) / 8;
+
+/// A term, as a whole number of one bin's units.
+template <class Whole>
+struct Binned {
+  int bin;
+  Whole whole;
+};
+
+// Scaling a term by its bin's unit makes it a whole number. That takes two factors, as the unit is out of range.
+// An infinity or a NaN gives nonsense, in a bin that finite terms reach too.
+
+__device__ inline Binned<int> binned(float term) {
+  const unsigned exponent = __float_as_uint(term) & 0x7c000000U;
+  return {static_cast<int>(exponent >> 26U) + first_float_bin,
+          __float2int_rn(ptx::multiply(term, __uint_as_float(0x7f000000U - exponent)) * 0x1p23F)};
+}
+
+__device__ inline Binned<long long> binned(double term) {
+  const int exponent = __double2hiint(term) & 0x7f800000;
+  return {exponent >> 23, __double2ll_rn(term * __hiloint2double(0x7fe00000 - exponent, 0) * 0x1p55)};
+}
 
 /// A finite double is whole * 2^exponent.
 struct Significand {
@@ -31,14 +51,16 @@ struct Significand {
   }
 };
 
-/// For terms from 2^Least up to 2^Most in size. Lanes share copies where a copy each would not fit.
-template <int Least, int Most, int Copies = warp_size>
+/// For terms from 2^Least up to 2^Most in size. Lanes share copies where a copy each would not fit. A term is added in
+/// pieces of so many bytes, which leaves the rest of a cell for carries.
+template <int Least, int Most, int Copies = warp_size, int PieceBytes = 2>
 struct Tally {
   static constexpr int copies = Copies;
+  static constexpr unsigned capacity = 1U << (31 - 8 * PieceBytes);  // of one copy, in terms
   // Only the product of two doubles reaches below bin 0.
   static constexpr int first_bin = Least < bin_zero ? (Least - bin_zero - 7) / 8 : larger((Least + 1023) / 8, 0);
   static constexpr int top_bin = (Most + 1023) / 8;  // the last in which a term starts
-  static constexpr int bins = top_bin + 7 - first_bin;
+  static constexpr int bins = top_bin + 9 - PieceBytes - first_bin;
   alignas(16) int cell[bins][Copies];
 
   __device__ void clear() {
@@ -46,19 +68,14 @@ struct Tally {
       reinterpret_cast<int4*>(cell)[i] = {};
   }
 
-  // Scaling a term by its bin's unit makes it a whole number. That takes two factors, as the unit is out of range.
-  // An infinity or a NaN adds nonsense, within bounds.
-
   __device__ void add(float term) {
-    const unsigned exponent = __float_as_uint(term) & 0x7c000000U;
-    const int whole = __float2int_rn(ptx::multiply(term, __uint_as_float(0x7f000000U - exponent)) * 0x1p23F);
-    add_pieces(static_cast<int>(exponent >> 26U) + (-150 - bin_zero) / 8, whole);
+    const auto [bin, whole] = binned(term);
+    add_pieces(bin, whole);
   }
 
   __device__ void add(double term) {
-    const int exponent = __double2hiint(term) & 0x7f800000;
-    const long long whole = __double2ll_rn(term * __hiloint2double(0x7fe00000 - exponent, 0) * 0x1p55);
-    add_pieces(smaller(larger(exponent >> 23, first_bin), top_bin), whole);
+    const auto [bin, whole] = binned(term);
+    add_pieces(smaller(larger(bin, first_bin), top_bin), whole);
   }
 
   /// The product may lie beyond a double's range, so it is taken in integers.
@@ -81,14 +98,15 @@ struct Tally {
   }
 
  private:
-  /// In pieces of 16 bits, which leaves a cell room for carries. Only the top one can have a sign.
+  /// Only the top piece can have a sign.
   template <class Whole>
   __device__ void add_pieces(int bin, Whole whole) {
-    constexpr int pieces = sizeof(Whole) / 2;
+    constexpr int pieces = sizeof(Whole) / PieceBytes;
+    constexpr int mask = (1 << 8 * PieceBytes) - 1;
 #pragma unroll
     for (int i = 0; i < pieces; ++i) {
-      const auto piece = static_cast<int>(whole >> 16 * i);
-      atomicAdd(&cell[bin - first_bin + 2 * i][lane_id() % Copies], i + 1 < pieces ? piece & 0xffff : piece);
+      const auto piece = static_cast<int>(whole >> 8 * PieceBytes * i);
+      atomicAdd(&cell[bin - first_bin + PieceBytes * i][lane_id() % Copies], i + 1 < pieces ? piece & mask : piece);
     }
   }
 };

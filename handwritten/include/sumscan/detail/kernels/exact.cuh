@@ -16,25 +16,15 @@ constexpr unsigned exact_threads = is_debug_build ? 256 : 1024;
 /// The most batches for which a thread's terms, and the parts that each flush adds, cannot overfill the tally.
 template <class Terms>
 constexpr unsigned max_exact_rounds(unsigned block, unsigned batch) {
-  return tally_capacity / (block / Terms::Bins::copies) / (batch + Terms::Running::parts) - 1;
+  return Terms::Bins::capacity / (block / Terms::Bins::copies) / (batch + Terms::Running::parts) - 1;
 }
-
-/// A tally cannot hold infinities, NaN or the sign of a zero. So an extra bin for each counts the warps that met one.
-enum Sighting : std::uint8_t { not_negative_zero, infinity_or_nan, negative_infinity_or_nan, sightings };
 
 __device__ inline void report_special(float special, unsigned* seen) {
-  const bool saw[sightings] = {special != 0 || !signbit(special), !(special <= 0), !(special >= 0)};
+  const Sightings saw(special);
 #pragma unroll
   for (int kind = 0; kind < sightings; ++kind) {
-    if (__any_sync(all_lanes, saw[kind]) && lane_id() == 0) atomicAdd(&seen[kind], 1);
+    if (__any_sync(all_lanes, saw.of[kind]) && lane_id() == 0) atomicAdd(&seen[kind], 1);
   }
-}
-
-template <class Out>
-__device__ Out with_specials(Out sum, const long long* seen) {
-  if (seen[infinity_or_nan] != 0) return seen[negative_infinity_or_nan] != 0 ? NAN : INFINITY;
-  if (seen[negative_infinity_or_nan] != 0) return -INFINITY;
-  return seen[not_negative_zero] != 0 ? sum : -sum;
 }
 
 /// This lane's terms of the warp's slice that starts at pack `first`. Those past the end are -0.

@@ -39,7 +39,7 @@ struct LongRowsProblem : ScanProblem<Inclusive, Reverse, Source, M, Sink> {
 template <class Problem, class M>
 cudaError_t scan_long_rows(Problem problem, std::size_t count, const Initial<M>& initial, Scratch scratch,
                            cudaStream_t stream) {
-  constexpr tuning::ScanShape shape = tuning::long_rows_scan;
+  constexpr tuning::ScanShape shape = tuning::scan_of_any_size;
   constexpr int items = tuning::items_for(shape, Problem::element_bytes);
   using Route = ScannerRoute<shape.block, CarryMonoid<M>, RowScratch>;
   problem.tiles = static_cast<unsigned>(divide_up(problem.n, static_cast<std::size_t>(shape.block) * items));

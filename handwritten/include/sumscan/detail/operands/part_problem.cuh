@@ -24,12 +24,20 @@ struct PartProblem {
 
   __device__ static Out result(const Value& value) { return number_cast<Out>(M::lower(value)); }
 
-  /// Returns put(i, total, has_elements), which stores a reduction's result for the part first + i.
-  __device__ auto results_from(std::size_t first) const {
+  /// Returns result_of(total, has_elements), which gives a reduction's result for one part.
+  __device__ auto results() const {  // NOLINT(modernize-use-nodiscard): for the host, CUDA 12 makes this return void.
     const Padded<M> padded(combine);
-    return [padded, out = from(sink, first), start = initial.get(padded), empty = if_empty.get(padded)](
-               std::ptrdiff_t i, const Maybe<M>& total, bool has_elements = true) {
-      out.put(i, result(padded.unwrap(!has_elements ? empty : lifts_results<M> ? padded(start, total) : total)));
+    return
+        [padded, start = initial.get(padded), empty = if_empty.get(padded)](const Maybe<M>& total, bool has_elements) {
+          return result(padded.unwrap(!has_elements ? empty : lifts_results<M> ? padded(start, total) : total));
+        };
+  }
+
+  /// Returns put(i, total, has_elements), which stores that result for the part first + i.
+  __device__ auto results_from(std::size_t first) const {
+    return [out = from(sink, first), result_of = results()](std::ptrdiff_t i, const Maybe<M>& total,
+                                                            bool has_elements = true) {
+      out.put(i, result_of(total, has_elements));
     };
   }
 };

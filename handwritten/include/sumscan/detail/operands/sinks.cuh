@@ -21,5 +21,24 @@ struct Outputs {
   }
 };
 
+/// Stores consecutive items from `first` on, as vectors where they make whole ones.
+template <class Sink, int Count>
+__device__ void put_run(const Sink& sink, std::size_t first, const Run<typename Sink::Item, Count>& items) {
+  if constexpr (Sink::in_memory && sizeof items % vector_bytes == 0) {
+    if (misalignment(sink.out + first) == 0) {
+      const auto words = Words<std::decay_t<decltype(items)>>::of(items);
+#pragma unroll
+      for (int i = 0; i < words.count; i += 4) {
+        // The compiler would split a plain store, to share it with the loop below.
+        __stwb(reinterpret_cast<uint4*>(sink.out + first) + i / 4,
+               uint4{words.word[i], words.word[i + 1], words.word[i + 2], words.word[i + 3]});
+      }
+      return;
+    }
+  }
+#pragma unroll
+  for (int i = 0; i < Count; ++i) sink.put(first + i, items.item[i].value);
+}
+
 }  // namespace
 }  // namespace sumscan::detail

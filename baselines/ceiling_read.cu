@@ -48,7 +48,7 @@ struct CeilingRead : Defaults {
   static constexpr const char* idea = "Only reads the input";
   static constexpr Role role = Role::read_ceiling;
   static constexpr Ops ops = reducing;
-  static constexpr LayoutKinds layouts = all_layouts;
+  static constexpr LayoutKinds layouts = all_layouts | layouts_for_reductions_only;
   using Types = AllTypes;
 
   /// Small inputs are spread over many blocks; large ones keep many loads in flight.

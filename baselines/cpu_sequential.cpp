@@ -113,6 +113,40 @@ void fold_runs(const Call<T>& call) {
   if (!scanning.contains(op)) *bounds.count_out = static_cast<std::int64_t>(runs);
 }
 
+/// Calls visit(row, part) for each row, and within each part in order.
+template <class T, class Visit>
+void for_each_row(const Call<T>& call, const Visit& visit) {
+  const Bounds& bounds = call.bounds;
+  if (bounds.wide_offsets == nullptr) {
+    for (std::size_t row = 0; row < call.n / call.width; ++row) visit(row, bounds.indices[row]);
+    return;
+  }
+  for (std::size_t part = 0; part < call.parts; ++part) {
+    for (auto place = bounds.wide_offsets[part]; place < bounds.wide_offsets[part + 1]; ++place)
+      visit(bounds.order != nullptr ? bounds.order[place] : place, part);
+  }
+}
+
+template <Op op, class T>
+struct CountedFold {
+  Fold<op, T> fold;
+  std::size_t taken;
+};
+
+/// Each result has its fold in the workspace.
+template <Op op, class T>
+void fold_by_row(const Call<T> call) {
+  auto* const folds = static_cast<CountedFold<op, T>*>(call.workspace);
+  std::uninitialized_value_construct_n(folds, call.parts * call.width);
+  for_each_row(call, [&](std::size_t row, std::size_t part) {
+    for (std::size_t column = 0; column < call.width; ++column) {
+      auto& [fold, taken] = folds[part * call.width + column];
+      fold.take(call, row * call.width + column, taken++);
+    }
+  });
+  for (std::size_t result = 0; result < call.parts * call.width; ++result) folds[result].fold.finish(call, result);
+}
+
 template <class T>
 std::size_t start_of(const Call<T>& call, std::size_t part) {
   if (call.layout == LayoutKind::segments) return call.bounds.wide_offsets[part];
@@ -123,22 +157,26 @@ struct CpuSequential : Defaults {
   static constexpr const char* name = "cpu/sequential";
   static constexpr const char* idea = "The plain loop, on one core";
   static constexpr Determinism determinism = Determinism::run_to_run;
-  static constexpr LayoutKinds batch_invariant = all_layouts;
+  static constexpr LayoutKinds batch_invariant = all_layouts | layouts_for_reductions_only;
   static constexpr bool monotonic = true;
   static constexpr Processor processor = Processor::cpu;
   static constexpr Ops ops = reducing | scanning;
-  static constexpr LayoutKinds layouts = all_layouts;
+  static constexpr LayoutKinds layouts = batch_invariant;
   static constexpr bool is_library = true;
   using Types = AllTypes;
 
   template <Op op, class T>
   static Plan plan(const Shape& shape) {
+    if (layouts_for_reductions_only.contains(shape.layout))
+      return {shape.parts * shape.width * sizeof(CountedFold<op, T>)};
     return {shape.layout == LayoutKind::columns ? shape.parts * sizeof(Fold<op, T>) : 0};
   }
 
   template <Op op, class T>
   static cudaError_t run(const Call<T>& call) {
-    if (call.layout == LayoutKind::columns) {
+    if (layouts_for_reductions_only.contains(call.layout)) {
+      if constexpr (!scanning.contains(op)) fold_by_row<op>(call);
+    } else if (call.layout == LayoutKind::columns) {
       fold_columns<op>(call);
     } else if (call.layout == LayoutKind::keys) {
       fold_runs<op>(call);

@@ -12,6 +12,7 @@ namespace sumscan::bench {
 // The pieces of cub/default that take layouts.
 const Implementation& cub_by_offsets();
 const Implementation& cub_by_key();
+const Implementation& cub_by_sorting();
 
 /// CUB takes its offset type from the count's, and 32 bits are faster.
 template <class Body>

@@ -78,7 +78,7 @@ struct CubDefault : CubWithScratch<CubDefault> {
   // by key is such a scan inside.
   static constexpr Determinism determinism = Determinism::run_to_run;
   static constexpr Ops determinism_except = scans | Ops{Op::reverse_scan, Op::linear_recurrence};
-  static constexpr LayoutKinds determinism_except_in{LayoutKind::keys};
+  static constexpr LayoutKinds determinism_except_in{LayoutKind::keys, LayoutKind::indices};
   using Types = AllTypes;
 
   static std::size_t depth(const Shape& shape) { return library_depth(shape.n); }
@@ -97,7 +97,7 @@ struct CubDefault : CubWithScratch<CubDefault> {
 };
 
 [[maybe_unused]] const bool registered =
-    register_implementation(Joined<as_piece<CubDefault>, cub_by_offsets, cub_by_key>::whole());
+    register_implementation(Joined<as_piece<CubDefault>, cub_by_offsets, cub_by_key, cub_by_sorting>::whole());
 
 }  // namespace
 }  // namespace sumscan::bench

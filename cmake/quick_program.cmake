@@ -5,7 +5,7 @@ file(GLOB quick_sources CONFIGURE_DEPENDS
      handwritten/tuned.cu handwritten/tuned/*.cu handwritten/reduce/shared_*.cu handwritten/reduce/interleaved.cu
      handwritten/reduce/grid_stride.cu handwritten/reduce/global_fold.cu handwritten/scan/hillis_steele.cu
      baselines/ceiling_*.cu baselines/cublas_default.cpp baselines/cpu_*.cpp baselines/cub_default.cu
-     baselines/cub_segmented.cu baselines/cub_by_key.cu baselines/thrust_flat.cu)
+     baselines/cub_segmented.cu baselines/cub_by_key.cu baselines/cub_sorted.cu baselines/thrust_flat.cu)
 add_executable(sumscan-quick EXCLUDE_FROM_ALL ${quick_sources})
 target_include_directories(sumscan-quick PRIVATE handwritten)
 # These are sum, dot and inclusive_scan, of f32, in the flat layout.

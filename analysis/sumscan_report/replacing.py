@@ -11,7 +11,7 @@ from .provenance import INPUTS, differences, without_flags
 from .schema import FAILED, InputError, Json, has_time, read_document
 
 Fate = Literal["replaced", "set aside", "stays"]
-_CONDITIONS = {path: path for path in ("gpu.name", "cpu", "openmp_threads", "inputs", "offsets")}
+_CONDITIONS = {path: path for path in ("gpu.name", "cpu", "openmp_threads", "inputs", "offsets", "indices")}
 _METHOD = INPUTS | {"sampling": "sampling"}
 _SWEEP = {"sweep": "sweep", "shard": "shard"}
 

@@ -26,6 +26,28 @@ Workspace& workspace_of(const Call<T>& call) {
   return kept;
 }
 
+/// The spare memory of a layout that needs some follows the rest of the harness's workspace.
+inline std::size_t spare_start(const Shape& shape) { return divide_up(Workspace::bytes_for(shape.n), 256) * 256; }
+
+template <class Layout>
+std::size_t bytes_with_spare(const Shape& shape, const Layout& layout) {
+  return spare_start(shape) + Workspace::spare_bytes_for(layout);
+}
+
+template <class T>
+Workspace& workspace_with_spare(const Call<T>& call) {
+  Workspace& workspace = workspace_of(call);
+  workspace.borrow_spare(static_cast<char*>(call.workspace) + spare_start(call),
+                         call.workspace_bytes - spare_start(call));
+  return workspace;
+}
+
+/// A Call that was made from a Shape alone gives the sizes.
+template <class T>
+Indices<std::int32_t> indices_of(const Call<T>& call) {
+  return {call.bounds.indices, call.n / call.width, call.parts};
+}
+
 struct LibraryKernel : Defaults {
   static constexpr Determinism determinism = Determinism::gpu_to_gpu;
 
@@ -37,7 +59,8 @@ struct LibraryKernel : Defaults {
 
   template <Op op, class T>
   static cudaError_t prepare(const Call<T>& call) {
-    return cudaMemsetAsync(call.workspace, 0, call.workspace_bytes, call.stream);
+    const bool has_spare = layouts_for_reductions_only.contains(call.layout);  // which may hold anything
+    return cudaMemsetAsync(call.workspace, 0, has_spare ? spare_start(call) : call.workspace_bytes, call.stream);
   }
 };
 

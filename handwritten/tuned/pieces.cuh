@@ -13,6 +13,7 @@ const Implementation& tuned_rows();
 const Implementation& tuned_columns();
 const Implementation& tuned_segments();
 const Implementation& tuned_keys();
+const Implementation& tuned_indices();
 
 /// What all pieces declare.
 struct Tuned : LibraryKernel {
@@ -20,7 +21,7 @@ struct Tuned : LibraryKernel {
   static constexpr const char* idea = "The kernel library: its shape chosen by size, the same bits everywhere";
   static constexpr int ladder_step = 100;
   static constexpr bool monotonic = true;
-  static constexpr LayoutKinds batch_invariant{LayoutKind::rows};
+  static constexpr LayoutKinds batch_invariant = LayoutKinds{LayoutKind::rows, LayoutKind::indices} | wide_layouts;
   using Types = AllTypes;
 
   template <Op op, class T>

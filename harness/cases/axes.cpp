@@ -12,6 +12,12 @@
 namespace sumscan::bench {
 namespace {
 
+std::string spread_names(LayoutKind kind) {
+  std::string names;
+  for (const Spread spread : spreads_of(kind)) names += fmt::format("{}, ", name_of(spread));
+  return names + name_of(Spread::file);
+}
+
 // clang-format off
 std::vector<Axis> make_axes() {
   using enum Scope;
@@ -27,8 +33,9 @@ std::vector<Axis> make_axes() {
        .codec = number("size", 0, max_elements, &Case::problem, &Problem::n), .field = "n", .usual = "1000,2^20",
        .in_name = "/n:{}", .in_words = ", n = {}"},
       {.key = "layout", .scope = problem,
-       .help = fmt::format("flat, rows:WIDTH, columns:WIDTH, segments:LENGTHS[:MEAN] or keys:LENGTHS[:MEAN]; LENGTHS: {}",
-                           fmt::join(names_of(Spread{}), ", ")),
+       .help = "flat, rows:WIDTH, columns:WIDTH, segments:LENGTHS[:MEAN], keys:LENGTHS[:MEAN], indices:INDICES[:PARTS], "
+               "wide_segments:WIDTH:LENGTHS[:MEAN], or wide_indices or prepared_indices with :WIDTH:INDICES[:PARTS]; "
+               + fmt::format("LENGTHS: {}; INDICES: {}", spread_names(LayoutKind::segments), spread_names(LayoutKind::indices)),
        .codec = layout_codec(), .usual = "flat", .plain = "flat", .in_name = "/{}", .in_words = ", {}"},
       {.key = "block", .scope = setting, .help = "Threads per block",
        .codec = number("block size", 1, max_setting, &Case::settings, &Settings::block),

@@ -21,11 +21,13 @@ std::size_t Problem::bytes_with(int inputs) const {
 }
 
 std::size_t Problem::bytes() const {
-  const std::size_t of_operands = bytes_with(evaluator().input_count);
-  if (layout.kind == LayoutKind::keys)
-    return of_operands + (n + (reduces() ? layout.parts(n) : 0)) * sizeof(std::int32_t);
-  const std::size_t offset_size = has_narrow_offsets(n) ? sizeof(std::int32_t) : sizeof(std::int64_t);
-  return of_operands + (layout.has_offsets() ? (layout.parts(n) + 1) * offset_size : 0);
+  const std::size_t rows = layout.rows(n);
+  std::size_t total = bytes_with(evaluator().input_count);
+  if (layout.kind == LayoutKind::keys || layout.is_indexed()) total += rows * sizeof(std::int32_t);
+  if (layout.kind == LayoutKind::keys && reduces()) total += layout.parts(n) * sizeof(std::int32_t);
+  if (layout.gives_offsets())
+    total += (layout.parts(n) + 1) * (has_narrow_offsets(rows) ? sizeof(std::int32_t) : sizeof(std::int64_t));
+  return total;
 }
 
 std::size_t Case::bytes() const {
@@ -58,7 +60,8 @@ bool supports(const Implementation& implementation, Op op, Type type) {
 }
 
 bool supports(const Implementation& implementation, Op op, Type type, LayoutKind layout) {
-  return supports(implementation, op, type) && implementation.entry(op, type).layouts.contains(layout);
+  return supports(implementation, op, type) && implementation.entry(op, type).layouts.contains(layout) &&
+         (operation(op).extent == Extent::total || !layouts_for_reductions_only.contains(layout));
 }
 
 std::vector<Task> tasks_of(const Implementation& implementation) {
@@ -73,6 +76,11 @@ std::vector<Task> tasks_of(const Implementation& implementation) {
 }
 
 bool Case::is_supported() const { return supports(*implementation, problem.op, problem.type, problem.layout.kind); }
+
+bool Case::claims_any_order_of_rows() const {
+  return problem.layout.is_indexed() && problem.evaluator().error_bound(1, 1) > 0 &&
+         implementation->determinism_in(problem.op, problem.layout.kind) == Determinism::any_order;
+}
 
 std::optional<CaseStopped> Case::objection() const {
   const Evaluator& operands = problem.evaluator();
@@ -89,7 +97,9 @@ std::optional<CaseStopped> Case::objection() const {
                                                               name_of(problem.type), problem.declared_data));
   if (problem.n > 0 && problem.elements() == 0)
     return CaseStopped(reasons::unsupported_layout,
-                       fmt::format("{} elements do not fill a row of {}", problem.n, problem.layout.size));
+                       fmt::format("{} elements do not fill a row of {}", problem.n, problem.layout.unit()));
+  if (problem.layout.is_indexed() && problem.layout.rows(problem.n) > max_indices)
+    return CaseStopped(reasons::unsupported_layout, fmt::format("the harness takes at most {} indices", max_indices));
 
   const TimingMode& timing = *problem.timing;
   if ((timing.on_device || timing.emulated) && implementation->processor == Processor::cpu)

@@ -33,11 +33,11 @@ struct Problem {
   [[nodiscard]] const Evaluator& evaluator() const { return operation(op).on(type); }
   [[nodiscard]] std::size_t elements() const { return layout.elements(n); }
   [[nodiscard]] bool reduces() const { return operation(op).extent == Extent::total; }
-  [[nodiscard]] std::size_t output_length() const { return reduces() ? layout.parts(n) : elements(); }
+  [[nodiscard]] std::size_t output_length() const { return reduces() ? layout.totals(n) : elements(); }
 
-  /// What an algorithm has to move: each input, offset and key read once, and each output written once.
+  /// What an algorithm has to move: each input, offset, key and index read once, and each output written once.
   [[nodiscard]] std::size_t bytes() const;
-  /// Without the offsets and keys, and if only so many of the inputs are read.
+  /// Without the offsets, keys and indices, and if only so many of the inputs are read.
   [[nodiscard]] std::size_t bytes_with(int inputs) const;
 };
 
@@ -95,6 +95,8 @@ struct Case {
   [[nodiscard]] std::size_t bytes() const;
   /// Whether this program has the implementation, and it takes the operation, the type and the layout.
   [[nodiscard]] bool is_supported() const;
+  /// Only a result that is rounded could depend on their order without being wrong.
+  [[nodiscard]] bool claims_any_order_of_rows() const;
   /// Why the declarations rule this case out, if they do.
   [[nodiscard]] std::optional<CaseStopped> objection() const;
 };

@@ -53,34 +53,72 @@ void fit_to_inputs(std::vector<Sweep>& sweeps, const Sweep& flags, const std::ve
   for (Sweep& sweep : sweeps) std::erase_if(sweep["op"], lacks_inputs);
 }
 
-bool is_of_a_file(const std::string& layout) { return parse_layouts(layout).front().spread == Spread::file; }
+Layout layout_named(const std::string& name) { return parse_layouts(name).front(); }
+bool is_of_a_file(const std::string& layout) { return layout_named(layout).spread == Spread::file; }
 
-/// The file decides the size, and is the layout unless --layout names others beside it.
-void fit_to_offsets(std::vector<Sweep>& sweeps, const Sweep& flags, const OffsetsFile& file) {
-  const Values size{std::to_string(file.n)};
-  if (flags.contains("size") && flags.at("size") != size)
-    throw UsageError(fmt::format("--size contradicts --offsets, whose first offset is {} and whose last offset is {}",
-                                 file.first, file.first + file.n));
-  Values layouts{name_of(file.layout())};
-  if (flags.contains("layout")) {
-    if (std::ranges::none_of(flags.at("layout"), is_of_a_file))
-      throw UsageError("--offsets gives the layout segments:file; add that to --layout, or leave --layout out");
-    std::ranges::remove_copy_if(flags.at("layout"), std::back_inserter(layouts), is_of_a_file);
+UsageError lacks_file(const Layout& layout) {
+  return UsageError(
+      fmt::format("{}:file needs --{} FILE.npy", name_of(layout.kind), PartsFile{"", layout.is_indexed()}.word()));
+}
+
+/// The file is the layout, unless --layout names it among others. Those then get the size of the first that does.
+std::map<std::size_t, Values> layouts_by_size(const Sweep& flags, const PartsFile& file) {
+  const Values named = flags.contains("layout") ? flags.at("layout") : Values{name_of(file.layout())};
+  const auto first = std::ranges::find_if(named, is_of_a_file);
+  if (first == named.end()) {
+    throw UsageError(fmt::format("--{} gives the layout {}:file; add that to --layout, or leave --layout out",
+                                 file.word(), name_of(file.layout().kind)));
   }
-  for (Sweep& sweep : sweeps) {
-    sweep["size"] = size;
-    sweep["layout"] = layouts;
+  std::map<std::size_t, Values> by_size;
+  for (const std::string& name : named) {
+    Layout layout = layout_named(name);
+    if (is_of_a_file(name)) {
+      if (layout.is_indexed() != file.has_indices) throw lacks_file(layout);
+      layout.size = file.parts;
+    }
+    by_size[file.rows * (is_of_a_file(name) ? layout : layout_named(*first)).width].push_back(name_of(layout));
   }
+  return by_size;
+}
+
+/// The file decides the number of rows, and so the size.
+void fit_to_parts(std::vector<Sweep>& sweeps, const Sweep& flags, const PartsFile& file,
+                  const std::vector<InputFile>& inputs) {
+  std::vector<Sweep> fitted;
+  for (const auto& [n, layouts] : layouts_by_size(flags, file)) {
+    const Values size{std::to_string(n)};
+    if (flags.contains("size") && flags.at("size") != size) {
+      throw UsageError(
+          file.has_indices
+              ? fmt::format("--size contradicts --indices, which make {} elements", n)
+              : fmt::format("--size contradicts --offsets, whose first offset is {} and whose last offset is {}",
+                            file.first, file.first + file.rows));
+    }
+    if (!inputs.empty() && inputs.front().n != n) {
+      throw UsageError(
+          fmt::format("--input has {} elements, but --{} makes {} in the layout {}. For rows of several numbers, "
+                      "pass --indices and --layout wide_indices:WIDTH:file",
+                      inputs.front().n, file.word(), n, layouts.front()));
+    }
+    for (const Sweep& sweep : sweeps) {
+      fitted.push_back(sweep);
+      fitted.back()["size"] = size;
+      fitted.back()["layout"] = layouts;
+    }
+  }
+  sweeps = fitted;
 }
 
 }  // namespace
 
 void fit_to_files(std::vector<Sweep>& sweeps, const Sweep& flags, const UserFiles& files) {
-  const auto& [inputs, offsets] = files;
+  const auto& [inputs, parts] = files;
   if (!inputs.empty()) fit_to_inputs(sweeps, flags, inputs);
-  if (offsets) return fit_to_offsets(sweeps, flags, *offsets);
+  if (parts) return fit_to_parts(sweeps, flags, *parts, inputs);
   for (Sweep& sweep : sweeps) {
-    if (std::ranges::any_of(sweep["layout"], is_of_a_file)) throw UsageError("segments:file needs --offsets FILE.npy");
+    const Values& layouts = sweep["layout"];
+    if (const auto found = std::ranges::find_if(layouts, is_of_a_file); found != layouts.end())
+      throw lacks_file(layout_named(*found));
   }
 }
 

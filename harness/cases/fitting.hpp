@@ -1,4 +1,4 @@
-// What the user's --input and --offsets files leave of a sweep.
+// What the user's --input, --offsets and --indices files leave of a sweep.
 #pragma once
 
 #include "cases/sweep.hpp"

@@ -7,6 +7,8 @@
 
 namespace sumscan::bench {
 
+std::vector<LayoutKind> layout_kinds();
+
 std::string name_of(const Layout& layout);
 
 /// What the text leaves out is the usual. A range of sizes, as in rows:2..2^10, gives several. Throws UsageError.

@@ -12,23 +12,24 @@ __host__ __device__ std::int32_t key_of(std::size_t run) {
 }
 
 /// To a kernel and to the reference these arrays are read-only.
-template <class T>
-__host__ __device__ void put(const T* array, std::size_t index, std::size_t value) {
-  if (array != nullptr) const_cast<T*>(array)[index] = static_cast<T>(value);
-}
+struct Put {
+  template <class T>
+  __host__ __device__ void operator()(const T* array, std::size_t index, std::size_t value) const {
+    if (array != nullptr) const_cast<T*>(array)[index] = static_cast<T>(value);
+  }
+};
 
-struct WriteOffset {
-  const std::int64_t* from;
+struct CopyParts {
+  Parts from;
   bool mirrored;
-  std::size_t n;
-  Parts parts;
-  Bounds bounds;
+  Parts to;
 
-  __host__ __device__ void operator()(std::size_t part) const {
-    const std::size_t offset = mirrored ? n - from[parts.count - part] : from[part];
-    put(parts.offsets, part, offset);
-    put(bounds.offsets, part, offset);
-    put(bounds.wide_offsets, part, offset);
+  __host__ __device__ void operator()(std::size_t i) const {
+    const std::size_t parts = from.in_a_column();
+    const std::size_t rows = from.length;
+    if (i <= parts) Put{}(to.offsets, i, mirrored ? rows - from.offsets[parts - i] : from.offsets[i]);
+    if (i < rows && from.order != nullptr)
+      Put{}(to.order, i, mirrored ? rows - 1 - from.order[rows - 1 - i] : from.order[i]);
   }
 };
 
@@ -36,25 +37,55 @@ struct WriteMilestone {
   Parts parts;
 
   __host__ __device__ void operator()(std::size_t number) const {
-    put(parts.milestones, number, parts.search(number * Parts::stride, 0, parts.count - 1));
+    Put{}(parts.milestones, number, parts.search(number * Parts::stride, 0, parts.count - 1));
   }
 };
 
-struct WriteKey {
-  Parts parts;
-  const std::int32_t* keys;
-
-  __host__ __device__ void operator()(std::size_t i) const { put(keys, i, key_of(parts.place_of(i).part)); }
-};
-
-struct CountDifferences {
+/// What a kernel's arrays hold. Step i covers the offset of part i, and the row at position i.
+struct Contents {
   Parts parts;
   Bounds bounds;
 
+  [[nodiscard]] std::size_t steps() const { return std::max(parts.in_a_column() + 1, has_rows() ? parts.length : 0); }
+  [[nodiscard]] __host__ __device__ bool has_rows() const { return bounds.keys != nullptr || parts.order != nullptr; }
+
+  /// Calls visit(array, index, value), for arrays that are null too.
+  template <class Visit>
+  __host__ __device__ void at(std::size_t i, Visit& visit) const {
+    if (i <= parts.in_a_column()) {
+      visit(bounds.offsets, i, parts.offsets[i]);
+      visit(bounds.wide_offsets, i, parts.offsets[i]);
+    }
+    if (i >= parts.length || !has_rows()) return;
+    const std::size_t part = parts.place_of(i).part;
+    const std::size_t row = parts.order != nullptr ? parts.order[i] : i;
+    visit(bounds.keys, row, key_of(part));
+    visit(bounds.indices, row, part);
+    visit(bounds.order, i, row);
+  }
+};
+
+struct WriteBounds : Contents {
+  __host__ __device__ void operator()(std::size_t i) const {
+    Put put;
+    at(i, put);
+  }
+};
+
+struct Compare {
+  std::uint64_t differences = 0;
+
+  template <class T>
+  __host__ __device__ void operator()(const T* array, std::size_t index, std::size_t value) {
+    if (array != nullptr && array[index] != static_cast<T>(value)) ++differences;
+  }
+};
+
+struct CountDifferences : Contents {
   __host__ __device__ std::uint64_t operator()(std::size_t i) const {
-    if (bounds.keys != nullptr) return bounds.keys[i] != key_of(parts.place_of(i).part) ? 1 : 0;
-    const bool narrow_differs = bounds.offsets != nullptr && bounds.offsets[i] != parts.offsets[i];
-    return narrow_differs || bounds.wide_offsets[i] != parts.offsets[i] ? 1 : 0;
+    Compare compare;
+    at(i, compare);
+    return compare.differences;
   }
 };
 
@@ -80,17 +111,17 @@ struct JudgeKey {
 
 }  // namespace
 
-void enqueue_bounds(Processor processor, const std::int64_t* offsets, bool mirrored, std::size_t n, const Parts& parts,
+void enqueue_bounds(Processor processor, const Parts& from, bool mirrored, std::size_t n, const Parts& parts,
                     const Bounds& bounds) {
-  enqueue_for_each(processor, parts.count + 1, parts.count, WriteOffset{offsets, mirrored, n, parts, bounds});
-  if (n == 0) return;
-  enqueue_for_each(processor, n / Parts::stride + 2, n, WriteMilestone{parts});
-  if (bounds.keys != nullptr) enqueue_for_each(processor, n, n, WriteKey{parts, bounds.keys});
+  const Contents contents{parts, bounds};
+  enqueue_for_each(processor, contents.steps(), contents.steps(), CopyParts{from, mirrored, parts});
+  if (n > 0) enqueue_for_each(processor, n / Parts::stride + 2, n, WriteMilestone{parts});
+  enqueue_for_each(processor, contents.steps(), contents.steps(), WriteBounds{contents});
 }
 
-bool bounds_agree(Processor processor, std::size_t n, const Parts& parts, const Bounds& bounds) {
-  const std::size_t length = bounds.keys != nullptr ? n : parts.count + 1;
-  return reduce_over<Summed>(processor, length, CountDifferences{parts, bounds}) == 0;
+bool bounds_agree(Processor processor, const Parts& parts, const Bounds& bounds) {
+  const Contents contents{parts, bounds};
+  return reduce_over<Summed>(processor, contents.steps(), CountDifferences{contents}) == 0;
 }
 
 void enqueue_judging_keys(Processor processor, const Parts& parts, const Bounds& bounds, std::size_t* fault,

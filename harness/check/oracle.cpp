@@ -22,7 +22,7 @@ Oracle::Oracle(Processor processor, const Operation& operation, Type type, std::
       evaluator_(operation.on(type)),
       arrays_(std::move(arrays)) {
   sheet_.n = n;
-  sheet_.parts = arrays_.parts;
+  sheet_.parts = arrays_.partition.parts();
   sheet_.chunk_length = std::max<std::size_t>(1, divide_up(n, max_chunks * chunk_unit)) * chunk_unit;
   sheet_.chunks = std::max<std::size_t>(1, divide_up(n, sheet_.chunk_length));
   std::ranges::transform(arrays_.inputs, sheet_.inputs, &Input::data);
@@ -63,9 +63,9 @@ void Oracle::use(Dataset& dataset) {
 
 /// It leaves the chunks' totals of a flat layout.
 void Oracle::learn_total(Dataset& dataset) {
-  if (!arrays_.parts.is_flat()) sheet_.parts = {LayoutKind::flat, 1, sheet_.n};
+  sheet_.parts = {LayoutKind::flat, 1, sheet_.n};
   enqueue_totals({});
-  sheet_.parts = arrays_.parts;
+  sheet_.parts = arrays_.partition.parts();
   const std::size_t size = evaluator_.reference_size;
   dataset.total.resize(divide_up(size, sizeof dataset.total[0]));
   before_.read(dataset.total.data(), size, sheet_.chunks * size);
@@ -90,7 +90,7 @@ void Oracle::enqueue_replacements(const std::vector<Replacement>& replacements) 
       char* const mirror = dataset_->mirrored ? arrays_.mirrors[input.number] + place : nullptr;
       edits_.edits[edits_.count++] = {input.data + place, mirror, size, bits_as(input.type, value)};
     }
-    const std::size_t position = sheet_.parts.position_of(replacement.index);
+    const std::size_t position = arrays_.partition.position_of(replacement.index);
     edited_chunks_.push_back((backwards_ ? sheet_.n - 1 - position : position) / sheet_.chunk_length);
     chunks.push_back(edited_chunks_.back());
   }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "check/partition.hpp"
 #include "check/probes.hpp"
 #include "platform/memory.hpp"
 
@@ -15,7 +16,7 @@ struct Arrays {
   std::vector<Input> inputs;
   std::vector<char*> mirrors;  // the inputs' copies in pinned memory, if there are any
   std::vector<char*> outputs;
-  Parts parts;
+  const Partition& partition;
 };
 
 /// A pattern, and what an oracle has learned of it.

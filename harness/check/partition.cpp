@@ -9,43 +9,53 @@
 
 namespace sumscan::bench {
 
-Partition::Partition(Processor processor, const Layout& layout, std::size_t n, Offsets offsets, std::size_t skew,
-                     bool reduces)
-    : processor_(processor), n_(n), on_host_(std::move(offsets)) {
-  parts_ = {layout.kind, layout.parts(n), layout.longest_part(n)};
-  if (!layout.has_offsets()) return;
+Partition::Partition(Processor processor, const Layout& layout, std::size_t n, const Grouping& grouping,
+                     std::size_t skew, bool reduces)
+    : processor_(processor),
+      n_(n),
+      grouping_(grouping),
+      on_host_(grouping.parts_of(layout, n)),
+      unmirrored_(on_host_),
+      parts_(on_host_) {
+  if (!layout.is_ragged()) return;
 
-  const Space space = space_of(processor);
-  const std::size_t offset_bytes = on_host_.size() * sizeof(std::int64_t);
-  unmirrored_ = Buffer(space, offset_bytes);
-  unmirrored_.write(on_host_.data(), offset_bytes);
-  offsets_ = Buffer(space, offset_bytes);
-  milestones_ = Buffer(space, (n / Parts::stride + 2) * sizeof(std::size_t));
-  parts_.offsets = reinterpret_cast<const std::int64_t*>(offsets_.data());
-  parts_.milestones = reinterpret_cast<const std::size_t*>(milestones_.data());
-
-  const auto lend = [&]<class T>(std::vector<Buffer>& list, T*& array, std::size_t length) {
-    array = reinterpret_cast<T*>(list.emplace_back(space, length * sizeof(T), skew * sizeof(T)).data());
+  const auto place = [&]<class T>(std::vector<Buffer>& list, T*& array, std::size_t length) {
+    const std::size_t misplaced = &list == &references_ ? 0 : skew;
+    array =
+        reinterpret_cast<T*>(list.emplace_back(space_of(processor), length * sizeof(T), misplaced * sizeof(T)).data());
   };
-  if (layout.kind == LayoutKind::segments) {
-    if (has_narrow_offsets(n)) lend(inputs_, bounds_.offsets, on_host_.size());
-    lend(inputs_, bounds_.wide_offsets, on_host_.size());
-    return;
+  const auto keep = [&]<class T>(const T*& original, const T*& current, const std::vector<T>& values) {
+    if (values.empty()) return;
+    place(references_, current, values.size());
+    place(references_, original, values.size());
+    references_.back().write(values.data(), values.size() * sizeof(T));
+  };
+  keep(unmirrored_.offsets, parts_.offsets, grouping.offsets);
+  keep(unmirrored_.order, parts_.order, grouping.order);
+  place(references_, parts_.milestones, n / Parts::stride + 2);
+
+  const std::size_t rows = layout.rows(n);
+  if (layout.gives_offsets()) {
+    if (has_narrow_offsets(rows)) place(inputs_, bounds_.offsets, grouping.offsets.size());
+    place(inputs_, bounds_.wide_offsets, grouping.offsets.size());
   }
-  lend(inputs_, bounds_.keys, n);
+  if (layout.is_indexed()) place(inputs_, layout.gives_offsets() ? bounds_.order : bounds_.indices, rows);
+  if (layout.kind != LayoutKind::keys) return;
+  place(inputs_, bounds_.keys, rows);
   if (!reduces) return;
-  lend(outputs_, bounds_.keys_out, parts_.count);
-  lend(outputs_, bounds_.count_out, 1);
-  fault_ = Buffer(space, sizeof nowhere);
+  place(outputs_, bounds_.keys_out, parts_.count);
+  place(outputs_, bounds_.count_out, 1);
+  fault_ = Buffer(space_of(processor), sizeof nowhere);
   fault_.write(&nowhere, sizeof nowhere);
 }
 
-void Partition::enqueue_writing(bool mirrored) const {
+void Partition::enqueue_writing(bool mirrored) {
   if (inputs_.empty()) return;
-  enqueue_bounds(processor_, reinterpret_cast<const std::int64_t*>(unmirrored_.data()), mirrored, n_, parts_, bounds_);
+  mirrored_ = mirrored;
+  enqueue_bounds(processor_, unmirrored_, mirrored, n_, parts_, bounds_);
 }
 
-bool Partition::is_intact() const { return inputs_.empty() || bounds_agree(processor_, n_, parts_, bounds_); }
+bool Partition::is_intact() const { return inputs_.empty() || bounds_agree(processor_, parts_, bounds_); }
 
 void Partition::enqueue_judging(int* alarm) const {
   if (outputs_.empty()) return;
@@ -62,8 +72,14 @@ std::string Partition::take_fault() const {
                             : fmt::format("count_out: expected {}", run);
 }
 
-Parts Partition::parts_on_host() const {
-  return {parts_.layout, parts_.count, parts_.length, on_host_.empty() ? nullptr : on_host_.data()};
+std::size_t Partition::position_of(std::size_t index) const {
+  const std::size_t columns = parts_.layout == LayoutKind::columns ? parts_.count : parts_.width;
+  std::size_t down = index / columns;
+  if (const auto& positions = grouping_.positions; !positions.empty()) {
+    const std::size_t last = positions.size() - 1;
+    down = mirrored_ ? last - positions[last - down] : positions[down];
+  }
+  return index % columns * parts_.length + down;
 }
 
 }  // namespace sumscan::bench

@@ -1,21 +1,23 @@
-// The parts of one call's input: the offsets or keys that a kernel is given, and the reference's own copy of them.
+// The parts of one call's input: the offsets, keys or indices that a kernel is given, and the reference's own copy of
+// them.
 #pragma once
 
 #include <sumscan/implementation.hpp>
-#include <sumscan/reference/parts.hpp>
 
-#include "inputs/layout.hpp"
+#include "inputs/grouping.hpp"
 #include "platform/memory.hpp"
 
 namespace sumscan::bench {
 
 class Partition {
  public:
-  /// `offsets` are empty where the layout has none. Every array is `skew` elements off alignment.
-  Partition(Processor processor, const Layout& layout, std::size_t n, Offsets offsets, std::size_t skew, bool reduces);
+  /// The grouping has to outlive it. Every array is `skew` elements off alignment.
+  Partition(Processor processor, const Layout& layout, std::size_t n, const Grouping& grouping, std::size_t skew,
+            bool reduces);
 
-  /// Writes the offsets or keys. Mirrored, they have the same lengths in the opposite order.
-  void enqueue_writing(bool mirrored) const;
+  /// Writes those arrays. Mirrored, they count both the rows and the parts from the other end.
+  void enqueue_writing(bool mirrored);
+  [[nodiscard]] bool is_mirrored() const { return mirrored_; }
   /// Whether they are still as written. It waits.
   [[nodiscard]] bool is_intact() const;
 
@@ -26,7 +28,9 @@ class Partition {
 
   [[nodiscard]] const Parts& parts() const { return parts_; }
   /// The same, for the host to use; never mirrored, and with no milestones.
-  [[nodiscard]] Parts parts_on_host() const;
+  [[nodiscard]] const Parts& parts_on_host() const { return on_host_; }
+  /// Where an element lies in the reference's walk, as the arrays were last written.
+  [[nodiscard]] std::size_t position_of(std::size_t index) const;
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
   /// The arrays behind `bounds`.
   [[nodiscard]] const std::vector<Buffer>& inputs() const { return inputs_; }
@@ -35,10 +39,12 @@ class Partition {
  private:
   Processor processor_;
   std::size_t n_;
-  Offsets on_host_;
-  Parts parts_;
+  const Grouping& grouping_;
+  Parts on_host_, unmirrored_, parts_;
+  bool mirrored_ = false;
   Bounds bounds_;
-  Buffer unmirrored_, offsets_, milestones_, fault_;
+  std::vector<Buffer> references_;  // behind `unmirrored_` and `parts_`
+  Buffer fault_;
   std::vector<Buffer> inputs_, outputs_;
 };
 

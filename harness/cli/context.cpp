@@ -23,8 +23,9 @@ Json describe_sweep(const Request& request, const UserFiles& files, const std::v
   sweep["sampling"]["repetitions"] = repetitions;
   for (const InputFile& file : files.inputs)
     sweep["inputs"].push_back({{"type", name_of(file.type)}, {"n", file.n}, {"hash", file.hash}});
-  if (const auto& offsets = files.offsets)
-    sweep["offsets"] = {{"segments", offsets->segments}, {"n", offsets->n}, {"hash", offsets->hash}};
+  if (const auto& file = files.parts)
+    sweep[file->word()] = {
+        {file->has_indices ? "parts" : "segments", file->parts}, {"n", file->rows}, {"hash", file->hash}};
 
   if (!request.kernel_files.empty()) sweep["kernel_files"] = request.kernel_files;
 

@@ -54,7 +54,9 @@ JudgeOptions options_for(const Request& request, const Sweep& chosen, const Valu
   }
   for (const std::string& name : chosen.contains("layout") ? chosen.at("layout") : Values()) {
     if (options.layouts.emplace_back(parse_layouts(name).front()).spread == Spread::file)
-      throw UsageError("judge draws its own offsets; check those of a file with `verify --offsets`");
+      throw UsageError(
+          "judge draws its own offsets and indices; check those of a file with `verify --offsets` or `verify "
+          "--indices`");
   }
   if (chosen.contains("max_error")) options.max_error = std::stod(chosen.at("max_error").front());
   options.max_size = request.max_size;

@@ -163,7 +163,14 @@ CLI::Option* add_emulating(CLI::App* command, Request& request) {
 void add_measuring(CLI::App* command, Request& request) {
   add_axes(command, request);
   command->add_option("--input", request.inputs, "A .npy or .npz file to use as the data, one for each input");
-  add_optional(command, "--offsets", request.offsets, "A .npy or .npz file of offsets, for the layout segments:file");
+  const auto add_parts_file = [&](bool has_indices) {
+    const PartsFile kind{"", has_indices};
+    return command->add_option_function<std::string>(
+        std::string("--") + kind.word(),
+        [&request, has_indices](const std::string& path) { request.parts = {path, has_indices}; },
+        fmt::format("A .npy or .npz file of {}, for the layout {}:file", kind.word(), name_of(kind.layout().kind)));
+  };
+  add_parts_file(false)->excludes(add_parts_file(true));
   add_optional(command, "--peer", request.peer,
                fmt::format("The implementation that ratios refer to; usually {}", usual_peer));
   add_running(command, request);

@@ -51,10 +51,11 @@ std::string repeat_command(const Record& failed, const std::vector<Record>& rows
   words = words + arguments_choosing(*failed.subject.implementation) + flags_for(cases_behind(failed, rows));
   for (const std::string& input : request.inputs) add("--input", input);
   const Layout& layout = failed.subject.problem.layout;
-  // The offsets may have chosen a window of the inputs, and they are taken only along with their own layout.
-  if (request.offsets && (layout.spread == Spread::file || !request.inputs.empty())) {
-    if (layout.spread != Spread::file) add("--layout", layout.is_flat() ? "flat,segments:file" : "segments:file");
-    add("--offsets", *request.offsets);
+  if (const auto& file = request.parts) {
+    // Offsets may have chosen a window of the inputs, and they are taken only along with their own layout.
+    const bool needs_window = !file->has_indices && layout.spread != Spread::file && !request.inputs.empty();
+    if (needs_window) add("--layout", layout.is_flat() ? "flat,segments:file" : "segments:file");
+    if (needs_window || layout.spread == Spread::file) add((std::string("--") + file->word()).c_str(), file->path);
   }
   add("--seed", request.seed);
   add("--change-seed", request.change_seed);

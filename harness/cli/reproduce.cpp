@@ -61,9 +61,9 @@ ExitStatus reproduce(Request request) {
   narrow(recorded.rows, request.flags);
   const std::vector<Ratio> ratios = ratios_to_judge(recording, request);
   const std::vector<Case> cases = cases_to_run(recorded.rows, ratios, request.flags);
-  const UserFiles files = inspect_files(request.inputs, request.offsets);
+  const UserFiles files = inspect_files(request.inputs, request.parts);
   require_same_inputs(recorded, files.inputs);
-  require_same_offsets(recorded, files.offsets);
+  require_same_parts(recorded, files.parts);
 
   request.seed = recording.seed;
   request.sampling = recording.sampling;

@@ -6,6 +6,7 @@
 
 #include "cases/shard.hpp"
 #include "cases/sweep.hpp"
+#include "inputs/input_files.hpp"
 #include "results/result_file.hpp"
 #include "timing/sampling.hpp"
 
@@ -27,7 +28,7 @@ struct Request {
   std::string recorded;  // the file to reproduce
   Sweep flags;           // as typed
   Values inputs;
-  std::optional<std::string> offsets;
+  std::optional<PartsFile> parts;  // only its path and its kind
   std::string out;
   std::optional<std::string> peer;
   std::uint64_t seed = 1;

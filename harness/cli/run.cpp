@@ -34,7 +34,7 @@ void require_among(const std::vector<Group>& groups, const std::string& peer) {
 }  // namespace
 
 ExitStatus run_sweep(Request request, const std::function<void(const std::vector<Record>&)>& report) {
-  const UserFiles files = inspect_files(request.inputs, request.offsets);
+  const UserFiles files = inspect_files(request.inputs, request.parts);
   const std::vector<Applicant> applicants = admit_files(request);
   const bool all_files_load = report_trouble(applicants);
   if (!all_files_load && std::ranges::none_of(applicants, [](const Applicant& one) { return !one.trouble; }))

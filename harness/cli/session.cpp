@@ -63,7 +63,7 @@ bool attempt_writing(const std::function<bool()>& write, const char* advice = ""
 
 void require_not_read(const char* flag, const std::string& path, const Request& request) {
   Values sources = request.inputs;
-  sources.insert(sources.end(), {request.suite, request.recorded, request.offsets.value_or("")});
+  sources.insert(sources.end(), {request.suite, request.recorded, request.parts ? request.parts->path : ""});
   for (const std::string& source : sources) {
     if (std::filesystem::exists(source) && is_same_file(source, path))
       throw UsageError(fmt::format("{} would overwrite '{}', which this run reads", flag, source));

@@ -32,8 +32,8 @@ auto naming_the_file(const char* role, const std::string& path, const Read& read
 }
 
 /// As the file has them.
-Offsets read_offsets(const std::string& path) {
-  Offsets offsets = read_indices(path);
+Offsets read_valid_offsets(const std::string& path) {
+  Offsets offsets = read_offsets(path);
   if (offsets.empty()) throw UsageError("the array is empty; it needs one more offset than there are segments");
   for (std::size_t i = 0; i < offsets.size(); ++i) {
     if (offsets[i] < 0 || std::cmp_greater(offsets[i], max_elements))
@@ -77,26 +77,52 @@ struct Reading {
   bool is_window = false;
 };
 
-Reading read_files(const std::vector<std::string>& input_paths, const std::optional<std::string>& offsets_path) {
+void take_offsets(Reading& reading, PartsFile& file) {
+  std::vector<Array>& inputs = reading.arrays.inputs;
+  Offsets offsets = read_valid_offsets(file.path);
+  if (!inputs.empty()) require_within(offsets, inputs.front().n);
+  const std::int64_t first = offsets.front();
+  reading.is_window = first > 0 || (!inputs.empty() && std::cmp_less(offsets.back(), inputs.front().n));
+  for (Array& array : inputs) cut_to_window(array, first, offsets.back());
+  for (std::int64_t& offset : offsets) offset -= first;
+  file = {file.path,
+          false,
+          offsets.size() - 1,
+          static_cast<std::size_t>(first),
+          static_cast<std::size_t>(offsets.back()),
+          hash_of_elements(offsets)};
+  reading.arrays.grouping = {std::move(offsets)};
+}
+
+void take_indices(Reading& reading, PartsFile& file) {
+  const std::vector<std::int64_t> indices = read_indices(file.path);
+  if (indices.empty()) throw UsageError("the array is empty");
+  if (indices.size() > max_indices) throw UsageError(fmt::format("there are more than {}", max_indices));
+  for (std::size_t i = 0; i < indices.size(); ++i) {
+    if (indices[i] >= 0 && std::cmp_less(indices[i], max_indices)) continue;
+    throw UsageError(
+        fmt::format("index {} is {}, but parts are numbered from 0 to {}. If these are labels, "
+                    "numpy.unique(labels, return_inverse=True)[1] numbers them",
+                    i, indices[i], max_indices - 1));
+  }
+  file = {file.path, true,           static_cast<std::size_t>(std::ranges::max(indices)) + 1,
+          0,         indices.size(), hash_of_elements(indices)};
+  reading.arrays.grouping = grouped_by({indices.begin(), indices.end()}, file.parts);
+}
+
+Reading read_files(const std::vector<std::string>& input_paths, const std::optional<PartsFile>& parts) {
   Reading reading;
-  auto& [inputs, offsets] = reading.arrays;
+  std::vector<Array>& inputs = reading.arrays.inputs;
   for (const std::string& path : input_paths) {
     const Array& array = inputs.emplace_back(naming_the_file("input", path, read_elements));
     if (array.n != inputs.front().n)
       throw UsageError(fmt::format("the inputs differ: {} elements, and {}", inputs.front().n, array.n));
   }
-  if (offsets_path) {
-    offsets = naming_the_file("offsets", *offsets_path, [&arrays = inputs](const std::string& path) {
-      Offsets values = read_offsets(path);
-      if (!arrays.empty()) require_within(values, arrays.front().n);
-      return values;
+  if (parts) {
+    PartsFile& file = reading.files.parts.emplace(*parts);
+    naming_the_file(parts->word(), parts->path, [&](const std::string& /*path*/) {
+      (file.has_indices ? take_indices : take_offsets)(reading, file);
     });
-    const std::int64_t first = offsets.front();
-    reading.is_window = first > 0 || (!inputs.empty() && std::cmp_less(offsets.back(), inputs.front().n));
-    for (Array& array : inputs) cut_to_window(array, first, offsets.back());
-    for (std::int64_t& offset : offsets) offset -= first;
-    reading.files.offsets = {*offsets_path, offsets.size() - 1, static_cast<std::size_t>(first),
-                             static_cast<std::size_t>(offsets.back()), hash_of_elements(offsets)};
   }
   for (std::size_t i = 0; i < inputs.size(); ++i)
     reading.files.inputs.push_back({input_paths[i], inputs[i].type, inputs[i].n, hash_of_elements(inputs[i])});
@@ -105,11 +131,11 @@ Reading read_files(const std::vector<std::string>& input_paths, const std::optio
 
 }  // namespace
 
-UserFiles inspect_files(const std::vector<std::string>& inputs, const std::optional<std::string>& offsets) {
-  const Reading reading = read_files(inputs, offsets);
-  if (const auto& window = reading.files.offsets; window && reading.is_window) {
+UserFiles inspect_files(const std::vector<std::string>& inputs, const std::optional<PartsFile>& parts) {
+  const Reading reading = read_files(inputs, parts);
+  if (const auto& window = reading.files.parts; window && reading.is_window) {
     notice(fmt::format("Note: the offsets cover the window [{}:{}] of an array. If they are lengths instead, {}.",
-                       window->first, window->first + window->n, from_lengths));
+                       window->first, window->first + window->rows, from_lengths));
   }
   return reading.files;
 }
@@ -117,9 +143,9 @@ UserFiles inspect_files(const std::vector<std::string>& inputs, const std::optio
 UserArrays load(const UserFiles& files) {
   std::vector<std::string> inputs(files.inputs.size());
   std::ranges::transform(files.inputs, inputs.begin(), &InputFile::path);
-  Reading now = read_files(inputs, files.offsets ? std::optional(files.offsets->path) : std::nullopt);
-  if (files.offsets && hash_of_elements(now.arrays.offsets) != files.offsets->hash)
-    throw UsageError(fmt::format("offsets '{}' changed during the run", files.offsets->path));
+  Reading now = read_files(inputs, files.parts);
+  if (files.parts && now.files.parts && now.files.parts->hash != files.parts->hash)
+    throw UsageError(fmt::format("{} '{}' changed during the run", files.parts->word(), files.parts->path));
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     if (now.files.inputs[i].hash != files.inputs[i].hash)
       throw UsageError(fmt::format("input '{}' changed during the run", inputs[i]));

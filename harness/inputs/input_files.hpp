@@ -1,4 +1,4 @@
-// The user's --input and --offsets files, known by their contents.
+// The user's --input, --offsets and --indices files, known by their contents.
 //
 // Offsets may cover a window of a larger array. The problem is then that window: the inputs are cut down to it, and
 // the offsets count from its start.
@@ -6,7 +6,7 @@
 
 #include <optional>
 
-#include "inputs/layout.hpp"
+#include "inputs/grouping.hpp"
 #include "inputs/npy.hpp"
 
 namespace sumscan::bench {
@@ -18,28 +18,35 @@ struct InputFile {
   std::string hash;  // of the flattened elements
 };
 
-struct OffsetsFile {
+/// A file of offsets or of indices.
+struct PartsFile {
   std::string path;
-  std::size_t segments = 0;
+  bool has_indices = false;
+  std::size_t parts = 0;  // With indices, there is one more than the largest.
   std::size_t first = 0;  // the first offset, as the file has it
-  std::size_t n = 0;      // the elements from there to the last offset
-  std::string hash;       // of the offsets in 64 bits
+  std::size_t rows = 0;   // from there to the last offset, or one for each index
+  std::string hash = {};  // of its numbers in 64 bits
 
-  [[nodiscard]] Layout layout() const { return {LayoutKind::segments, Spread::file, segments}; }
+  /// The word for its contents, which is also its flag and its field in a result file.
+  [[nodiscard]] const char* word() const { return has_indices ? "indices" : "offsets"; }
+  /// The layout that it gives, unless --layout asks for a wide one.
+  [[nodiscard]] Layout layout() const {
+    return {has_indices ? LayoutKind::indices : LayoutKind::segments, Spread::file, parts};
+  }
 };
 
 struct UserFiles {
   std::vector<InputFile> inputs;
-  std::optional<OffsetsFile> offsets;
+  std::optional<PartsFile> parts;
 };
 
 struct UserArrays {
   std::vector<Array> inputs;
-  Offsets offsets;
+  Grouping grouping;
 };
 
-/// Throws UsageError for a bad file, and for offsets that do not fit the inputs.
-UserFiles inspect_files(const std::vector<std::string>& inputs, const std::optional<std::string>& offsets);
+/// Of `parts`, it needs only the path and the kind. Throws UsageError for a bad file, and for files that do not fit.
+UserFiles inspect_files(const std::vector<std::string>& inputs, const std::optional<PartsFile>& parts);
 
 /// Throws UsageError if a file is no longer the one that was inspected.
 UserArrays load(const UserFiles& files);

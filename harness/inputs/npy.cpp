@@ -184,6 +184,18 @@ std::vector<std::string> dtypes_in(const std::map<std::string, Value>& table) {
   return dtypes;
 }
 
+std::vector<std::int64_t> read_integers(const std::string& path, Purpose purpose, const char* example) {
+  static const std::map<std::string, decltype(&widened<int>)> wideners{
+      {"i1", widened<std::int8_t>},   {"i2", widened<std::int16_t>}, {"i4", widened<std::int32_t>},
+      {"i8", widened<std::int64_t>},  {"u1", widened<std::uint8_t>}, {"u2", widened<std::uint16_t>},
+      {"u4", widened<std::uint32_t>}, {"u8", widened<std::uint64_t>}};
+  purpose.dtypes = dtypes_in(wideners);
+  const Stored array = read_stored(path, purpose);
+  if (std::ranges::count(array.shape, 1) + 1 < std::ssize(array.shape))
+    throw UsageError(fmt::format("the array has several axes; it needs one, as {} has", example));
+  return wideners.at(array.dtype)(array.bytes);
+}
+
 }  // namespace
 
 Array read_elements(const std::string& path) {
@@ -194,15 +206,13 @@ Array read_elements(const std::string& path) {
   return {types.at(array.dtype), array.bytes.size() / array.item_bytes, std::move(array.bytes)};
 }
 
+std::vector<std::int64_t> read_offsets(const std::string& path) {
+  return read_integers(path, {{}, "int32 or int64", {"indptr", "offsets"}, true}, "a CSR matrix's indptr");
+}
+
 std::vector<std::int64_t> read_indices(const std::string& path) {
-  static const std::map<std::string, decltype(&widened<int>)> wideners{
-      {"i1", widened<std::int8_t>},   {"i2", widened<std::int16_t>}, {"i4", widened<std::int32_t>},
-      {"i8", widened<std::int64_t>},  {"u1", widened<std::uint8_t>}, {"u2", widened<std::uint16_t>},
-      {"u4", widened<std::uint32_t>}, {"u8", widened<std::uint64_t>}};
-  const Stored array = read_stored(path, {dtypes_in(wideners), "int32 or int64", {"indptr", "offsets"}, true});
-  if (std::ranges::count(array.shape, 1) + 1 < std::ssize(array.shape))
-    throw UsageError("the array has several axes; it needs one, as a CSR matrix's indptr has");
-  return wideners.at(array.dtype)(array.bytes);
+  return read_integers(path, {{}, "int32 or int64", {"indices", "index", "row"}, false},
+                       "one row of a graph's edge_index");
 }
 
 }  // namespace sumscan::bench

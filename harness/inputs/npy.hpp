@@ -18,6 +18,9 @@ struct Array {
 Array read_elements(const std::string& path);
 
 /// A vector of any integer dtype; of a SciPy matrix, its `indptr`. Throws UsageError with the cause.
+std::vector<std::int64_t> read_offsets(const std::string& path);
+
+/// The same; of a SciPy matrix, its `indices`, or in the format COO its `row`.
 std::vector<std::int64_t> read_indices(const std::string& path);
 
 }  // namespace sumscan::bench

@@ -8,6 +8,12 @@ namespace {
 
 constexpr std::size_t calls_in_each_case = 3;
 
+/// A third of them make whole vectors, and a third are powers of two.
+std::size_t random_width(std::size_t n, std::mt19937_64& random) {
+  const std::size_t width = random_size(0, static_cast<int>(std::bit_width(n) / 2), random);
+  return std::max<std::size_t>(1, std::array{width, width - width % 8, std::bit_floor(width)}[random() % 3]);
+}
+
 /// Every trial meets all manner of shapes, and entrants with the same size get the same one. Large sizes get mild ones,
 /// since a kernel that is right may still be very slow on a few long parts, or on many empty ones.
 Layout layout_at(LayoutKind kind, std::size_t n, Scale scale) {
@@ -19,10 +25,13 @@ Layout layout_at(LayoutKind kind, std::size_t n, Scale scale) {
   } else {
     const std::vector<Spread> spreads = spreads_of(kind);
     layout.spread = spreads[random() % spreads.size()];
-    layout.size = random_size(0, static_cast<int>(std::bit_width(n / 2)), random);
+    if (layout.is_wide()) layout.width = random_width(n, random);
+    // Indices may have more parts than rows.
+    const std::size_t most = layout.is_indexed() ? layout.rows(n) : layout.rows(n) / 2;
+    layout.size = random_size(0, static_cast<int>(std::bit_width(most)), random);
   }
-  while (layout.parts(n) > scale.most_parts && layout.size <= n)
-    layout.size = kind == LayoutKind::columns ? layout.size / 2 : layout.size * 2;
+  while (layout.parts(n) > scale.most_parts && (layout.size_counts_parts() || layout.size <= n))
+    layout.size = layout.size_counts_parts() ? layout.size / 2 : layout.size * 2;
   return layout;
 }
 
@@ -47,12 +56,6 @@ std::size_t depth_allowed(std::size_t n) {
 
 std::size_t random_size(int least, int most, std::mt19937_64& random) {
   return static_cast<std::size_t>(std::exp2(std::uniform_real_distribution<double>(least, most)(random)));
-}
-
-std::vector<Spread> spreads_of(LayoutKind kind) {
-  using enum Spread;
-  if (kind == LayoutKind::segments) return {fixed, geometric, power_law, giant, mostly_empty};
-  return kind == LayoutKind::keys ? std::vector{fixed, geometric, power_law, giant} : std::vector{Spread{}};
 }
 
 Scale Entrant::scale() const {
@@ -86,7 +89,7 @@ Case Entrant::case_at(std::size_t n) const {
 
 Case Entrant::case_in_parts(std::size_t parts, std::size_t length) const {
   Case subject = case_at(parts * length);
-  subject.problem.layout = {layout, Spread::fixed, layout == LayoutKind::columns ? parts : length};
+  subject.problem.layout = {layout, spreads_of(layout).front(), Layout{layout}.size_counts_parts() ? parts : length};
   return subject;
 }
 

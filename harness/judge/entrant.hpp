@@ -59,7 +59,4 @@ constexpr std::size_t power(int exponent) { return std::size_t{1} << exponent; }
 /// From 2^least to 2^most, with every order of magnitude as likely.
 std::size_t random_size(int least, int most, std::mt19937_64& random);
 
-/// The distributions of lengths that the judge draws for that kind of layout.
-std::vector<Spread> spreads_of(LayoutKind kind);
-
 }  // namespace sumscan::bench

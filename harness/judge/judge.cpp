@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cases/layout_names.hpp"
 #include "cases/sweep.hpp"
 #include "inputs/types.hpp"
 #include "judge/size_search.hpp"
@@ -31,11 +32,10 @@ Entrant on_the_emulator(Entrant entrant) {
 }  // namespace
 
 std::vector<LayoutKind> JudgeOptions::layout_kinds() const {
-  std::vector<LayoutKind> kinds;
-  for (int number = 0; number < layout_kind_count; ++number) {
-    const auto kind = static_cast<LayoutKind>(number);
-    if (layouts.empty() || std::ranges::count(layouts, kind, &Layout::kind) > 0) kinds.push_back(kind);
-  }
+  std::vector<LayoutKind> kinds = bench::layout_kinds();
+  std::erase_if(kinds, [&](LayoutKind kind) {
+    return !layouts.empty() && std::ranges::count(layouts, kind, &Layout::kind) == 0;
+  });
   return kinds;
 }
 

@@ -31,7 +31,11 @@ constexpr Layout layouts_to_sanitize[] = {{LayoutKind::flat},
                                           {LayoutKind::columns, {}, 37},
                                           {LayoutKind::segments, Spread::power_law, 64},
                                           {LayoutKind::segments, Spread::mostly_empty, 64},
-                                          {LayoutKind::keys, Spread::power_law, 64}};
+                                          {LayoutKind::keys, Spread::power_law, 64},
+                                          {LayoutKind::indices, Spread::skewed, 9001},
+                                          {LayoutKind::wide_segments, Spread::power_law, 64, 3},
+                                          {LayoutKind::wide_indices, Spread::skewed, 600, 3},
+                                          {LayoutKind::prepared_indices, Spread::skewed, 600, 3}};
 
 /// Its lines begin with equals signs, and the first is its banner.
 std::string first_report_in(const std::string& output) {

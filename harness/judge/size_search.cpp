@@ -21,6 +21,7 @@ std::size_t elements_of(const Problem& problem) { return problem.elements(); }
 std::size_t width_of(const Problem& problem) { return problem.layout.size; }
 std::size_t height_of(const Problem& problem) { return problem.n / problem.layout.size; }
 std::size_t parts_of(const Problem& problem) { return problem.layout.parts(problem.n); }
+std::size_t row_width_of(const Problem& problem) { return problem.layout.width; }
 
 void set_elements(Problem& problem, std::size_t n) { problem.n = n; }
 void set_width(Problem& problem, std::size_t width) {
@@ -29,8 +30,13 @@ void set_width(Problem& problem, std::size_t width) {
 }
 void set_height(Problem& problem, std::size_t height) { problem.n = height * problem.layout.size; }
 void set_parts(Problem& problem, std::size_t parts) {
-  problem.layout = {problem.layout.kind, Spread::fixed, 1};
-  problem.n = parts;
+  problem.layout = {problem.layout.kind, Spread::fixed, 1, problem.layout.width};
+  problem.n = parts * problem.layout.width;
+}
+void set_indexed_parts(Problem& problem, std::size_t parts) { problem.layout.size = parts; }
+void set_row_width(Problem& problem, std::size_t width) {
+  problem.n = problem.layout.rows(problem.n) * width;
+  problem.layout.width = width;
 }
 
 std::vector<Problem> with_elements(std::vector<Problem> problems) {
@@ -49,10 +55,12 @@ std::size_t common_divisor(const std::vector<Problem>& passed, std::size_t (*dim
 
 void SizeSearch::run(std::mt19937_64& random) const {
   using enum LayoutKind;
-  constexpr Dimension dimensions[] = {{all_layouts, elements_of, set_elements},
+  constexpr Dimension dimensions[] = {{all_layouts | layouts_for_reductions_only, elements_of, set_elements},
                                       {{rows, columns}, width_of, set_width},
                                       {{rows, columns}, height_of, set_height},
-                                      {{segments, keys}, parts_of, set_parts}};
+                                      {{segments, keys, wide_segments}, parts_of, set_parts},
+                                      {{indices, wide_indices, prepared_indices}, parts_of, set_indexed_parts},
+                                      {wide_layouts, row_width_of, set_row_width}};
   if (!climb(random)) return;
   for (const Dimension& dimension : dimensions) {
     if (dimension.layouts.contains(entrant.layout) && !try_the_limit(dimension)) return;
@@ -78,7 +86,7 @@ bool SizeSearch::climb(std::mt19937_64& random) const {
       if (!row.stopped_for(reasons::refused)) break;
     }
     if (row.failed()) return false;
-    if (row.stopped_for(reasons::too_much_work)) break;
+    if (row.stopped_for(reasons::too_much_work) || row.stopped_for(reasons::unsupported_layout)) break;
     // A refusal that comes only with the call costs as much as a case, since the input has been written by then.
     if (row.stopped_for(reasons::out_of_memory) || (row.stopped_for(reasons::refused) && plans(row.subject))) break;
   }

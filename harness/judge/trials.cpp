@@ -24,6 +24,8 @@ std::size_t tile_of(const Settings& settings) {
   return static_cast<std::size_t>(std::max(settings.block, 1)) * std::max(settings.items, 1);
 }
 
+std::size_t small_width_for(const Entrant& entrant) { return wide_layouts.contains(entrant.layout) ? 4 : 1; }
+
 Cases at_sizes(const Entrant& entrant, const Sizes& sizes) {
   Cases cases;
   for (const std::size_t n : sizes) {
@@ -80,14 +82,16 @@ Cases shapes(const Entrant& entrant, Random& random) {
   const std::vector<Spread> spreads = spreads_of(entrant.layout);
   for (const std::size_t length : lengths) {
     const std::size_t many = length * (2 + random_size(0, most - 2, random) / length);
-    add({entrant.layout, Spread::fixed, length}, length);
+    add({entrant.layout, spreads.front(), length}, length);
     add({entrant.layout, spreads[random() % spreads.size()], length}, many);
-    if (entrant.layout == LayoutKind::columns) add({entrant.layout, {}, many / length}, many);
+    if (Layout{entrant.layout}.size_counts_parts()) add({entrant.layout, spreads.front(), many / length}, many);
+    if (wide_layouts.contains(entrant.layout) && length <= max_width)
+      add({entrant.layout, spreads[random() % spreads.size()], 3, length}, many);
   }
   for (const Spread spread : spreads) add({entrant.layout, spread, 2}, power(most - 1) + 2);
   for (const Layout& layout : entrant.named_layouts) {
-    for (const std::size_t n : {layout.size, 3 * layout.size, layout.size + random_size(most - 4, most, random)})
-      add(layout, n);
+    const std::size_t least = layout.size * layout.width;
+    for (const std::size_t n : {least, 3 * least, least + random_size(most - 4, most, random)}) add(layout, n);
   }
   return cases;
 }
@@ -138,13 +142,22 @@ Cases settings(const Entrant& entrant, Random& random) {
   return cases;
 }
 
+/// A size picks its parts by chance, and they may be too short or too few to show anything. These never are.
+Case in_ordinary_parts(const Entrant& entrant) {
+  Case subject = entrant.case_near(power(12));
+  if (entrant.layout != LayoutKind::flat && !entrant.is_choosy())
+    subject.problem.layout = {entrant.layout, usual_layout(entrant.layout).spread, 37, small_width_for(entrant)};
+  return subject;
+}
+
 Cases hard_data(const Entrant& entrant, Random& random) {
   using enum Data;
   Cases cases;
   for (const Data data : {normal, ones, digits, masked, wide, cancelling, subnormal, infinite, nan, overflow}) {
-    for (const std::size_t n :
-         {random_size(2, 8, random), random_size(entrant.scale().middle, entrant.scale().most - 2, random)}) {
-      Case next = entrant.case_near(n);
+    Cases sizes{entrant.case_near(random_size(2, 8, random)),
+                entrant.case_near(random_size(entrant.scale().middle, entrant.scale().most - 2, random))};
+    if (entrant.layout != LayoutKind::flat) sizes.push_back(in_ordinary_parts(entrant));
+    for (Case& next : sizes) {
       next.problem.data = data;
       next.problem.condition_exponent = data == cancelling ? 10 : 0;
       if (!next.objection()) cases.push_back(next);
@@ -155,11 +168,7 @@ Cases hard_data(const Entrant& entrant, Random& random) {
 
 /// Odd sizes leave a last tile to be padded, and a power of two may take a path for full tiles alone.
 Cases declared_data(const Entrant& entrant, Random& random) {
-  Case full_tiles = entrant.case_near(power(12));
-  // The size could pick parts that are too short to show anything.
-  if (entrant.layout != LayoutKind::flat && !entrant.is_choosy())
-    full_tiles.problem.layout = {entrant.layout, usual_layout(entrant.layout).spread, 37};
-
+  const Case full_tiles = in_ordinary_parts(entrant);
   Cases cases;
   for (const HardData& kind : operation(entrant.op).on(entrant.type).hard_data) {
     for (Case next : {entrant.case_near(3), entrant.case_near(random_size(5, 12, random) | 1U), full_tiles,
@@ -199,14 +208,32 @@ Cases batches(const Entrant& entrant, Random& random) {
   std::vector<Layout> layouts = entrant.named_layouts;
   for (int exponent = 2; exponent < most - 2; exponent += 2) {
     for (const std::size_t size : {power(exponent), random_size(exponent, exponent + 2, random)})
-      layouts.push_back({entrant.layout, usual_layout(entrant.layout).spread, size});
+      layouts.push_back({entrant.layout, usual_layout(entrant.layout).spread, size, small_width_for(entrant)});
   }
   Cases cases;
   for (const Layout& layout : layouts) {
-    Case& study = cases.emplace_back(entrant.case_at(2 * layout.size + random_size(most - 4, most - 2, random)));
+    Case& study =
+        cases.emplace_back(entrant.case_at(2 * layout.size * layout.width + random_size(most - 4, most - 2, random)));
     study.problem.layout = layout;
     study.problem.data = Data::normal;
     study.checking.runs = 2;
+  }
+  return cases;
+}
+
+/// Wide data makes every sum round, and even and skewed indices give both short parts and long ones.
+Cases other_orders(const Entrant& entrant, Random& random) {
+  Cases cases;
+  for (const Spread spread : {Spread::even, Spread::skewed}) {
+    for (const int exponent : {8, entrant.scale().most - 2}) {
+      Case study = entrant.case_at(random_size(exponent, exponent + 1, random));
+      if (!study.claims_any_order_of_rows()) return {};
+      study.problem.layout = {entrant.layout, spread, divide_up(study.problem.n, 50), small_width_for(entrant)};
+      study.problem.data = Data::wide;
+      if (study.objection()) study.problem.data = Data::normal;
+      study.checking.runs = 2;
+      cases.push_back(study);
+    }
   }
   return cases;
 }
@@ -261,7 +288,7 @@ Cases many_blocks(const Entrant& entrant, Random& random) {
   subject.problem.data = Data::exact;
   std::vector<Layout> layouts{subject.problem.layout};
   // One has a part of many tiles among two hundred others, and one has many parts in each tile.
-  if (subject.problem.layout.has_offsets())
+  if (subject.problem.layout.is_ragged() && !subject.problem.layout.is_indexed())
     layouts = {{entrant.layout, Spread::giant, divide_up(subject.problem.n + 1, 200)},
                {entrant.layout, Spread::fixed, 2}};
   Cases cases;
@@ -303,6 +330,7 @@ constexpr Trial all_trials[] = {{"sizes at edges", edges, true},
                                 {"calls from the host", from_the_host},
                                 {"repeated runs", determinism},
                                 {"other batches", batches},
+                                {"other orders", other_orders},
                                 {"stale shared memory", stale_shared_memory},
                                 {"the race hunt", races},
                                 {"many parts", many_parts},

@@ -10,6 +10,7 @@
 #include "platform/interrupts.hpp"
 #include "platform/queue.hpp"
 #include "timing/host_clock.hpp"
+#include "timing/resources.hpp"
 #include "timing/speed_limit.hpp"
 
 namespace sumscan::bench {
@@ -142,8 +143,8 @@ void CheckedCalls::judge_changed(Disturber* disturber) {
   const bool is_exact = buffers_.operands().front().oracle().dataset().pattern.data == Data::exact;
   // A stale value that a race lets through is wrong only if its part of the input has changed.
   const bool by_chance = random_() % (job_.subject.checking.disturb ? 2 : one_reseeded_in) == 0 && checked_calls_ > 2;
-  // Or a kernel could look at the offsets only once, outside the timed calls.
-  const bool parts_must_move = job_.subject.problem.layout.has_offsets() && checked_calls_ == calls_before_series_ + 1;
+  // Or a kernel could look at the offsets or indices only once, outside the timed calls.
+  const bool parts_must_move = job_.subject.problem.layout.is_ragged() && checked_calls_ == calls_before_series_ + 1;
   const Order order = random_() % one_held_in == 0 || checked_calls_ == 1 ? Order::held : Order::in_stream;
   if (order == Order::held) enqueue_hold();
   if (is_exact && (by_chance || parts_must_move)) buffers_.operands().front().enqueue_renewal(random_());
@@ -323,6 +324,8 @@ CaseStopped CheckedCalls::with_cause(const CaseStopped& failure) {
     return {reasons::escapes_stream, std::string("does not keep to the order of its stream: ") + failure.what(),
             "in a call behind a held stream", failure.error};
   }
+  // Work that is never joined may also lose its race only now and then. A capture always shows it, and stops the case.
+  if (on_gpu && job_.subject.problem.timing->on_device) inspect_resources(calls_);
   if (leftover == Leftover::poison) return failure;
   CaseStopped explained(failure.reason,
                         fmt::format("{}, where the output held {} before", failure.what(), name_of(leftover)),

@@ -56,7 +56,8 @@ Job plan_job(const Case& subject) {
                     code.state,
                     layout.kind,
                     layout.parts(problem.n),
-                    layout.is_matrix() ? layout.longest_part(problem.n) : 0};
+                    layout.is_matrix() ? layout.longest_part(problem.n) : 0,
+                    layout.width};
   const Entry entry = subject.is_emulated() ? emulated_entry(subject) : code.entry(problem.op, problem.type);
   const Plan plan = plan_of(entry, shape, subject.is_emulated());
   if (plan.refusal != nullptr) throw CaseStopped(reasons::refused, plan.refusal);

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "cases/axes.hpp"
-#include "measure/batches.hpp"
 #include "measure/claims.hpp"
+#include "measure/rearrangements.hpp"
 #include "platform/errors.hpp"
 #include "platform/gpu.hpp"
 #include "platform/heartbeat.hpp"
@@ -131,7 +131,7 @@ void Measurer::measure_together(const std::vector<Row*>& rows, const std::vector
   if (is_simple(rows.front()->subject.problem.data)) std::ranges::reverse(steps);
   for (const Step step : steps) for_each_contestant(step);
   for (Row* row : rows) attempt(*row, [&] { check_over_settings(*row, rows); });
-  for_each_contestant(&Measurer::check_in_other_batches);
+  for_each_contestant(&Measurer::check_rearranged);
   for_each_contestant(&Measurer::try_out);
   take_samples();
   for_each_contestant(&Measurer::check_after_timing);
@@ -162,10 +162,12 @@ void Measurer::check_on_own_data(Contestant& contestant) {
   });
 }
 
-void Measurer::check_in_other_batches(Contestant& contestant) {
+void Measurer::check_rearranged(Contestant& contestant) {
   const Case& subject = contestant.row.subject;
-  if (subject.checking.runs && subject.implementation->batch_invariant.contains(subject.problem.layout.kind))
+  if (!subject.checking.runs) return;
+  if (subject.implementation->batch_invariant.contains(subject.problem.layout.kind))
     check_batch_invariance(contestant.checked, change_seed_);
+  if (subject.claims_any_order_of_rows()) check_other_orders(contestant.checked, change_seed_);
 }
 
 void Measurer::timed_series(Contestant& contestant, const std::function<void()>& samples) const {

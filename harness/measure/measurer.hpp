@@ -44,7 +44,7 @@ class Measurer {
   // The steps, in order.
   void check_on_exact_data(Contestant& contestant);
   void check_on_own_data(Contestant& contestant);
-  void check_in_other_batches(Contestant& contestant);
+  void check_rearranged(Contestant& contestant);
   void try_out(Contestant& contestant);
   void take_samples();
   void check_after_timing(Contestant& contestant);

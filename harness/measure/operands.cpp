@@ -44,11 +44,11 @@ std::vector<char> read_elements(const std::vector<Buffer>& arrays, int spacing, 
 }  // namespace
 
 Operands::Operands(const Problem& problem, Processor processor, std::uint64_t seed, const std::vector<Buffer>& files,
-                   const Offsets& offsets, int* alarm)
+                   const Grouping& grouping, int* alarm)
     : processor_(processor),
       evaluator_(problem.evaluator()),
       alarm_(alarm),
-      partition_(processor, problem.layout, problem.elements(), offsets, problem.offset, problem.reduces()) {
+      partition_(processor, problem.layout, problem.elements(), grouping, problem.offset, problem.reduces()) {
   const bool transfers = problem.timing->transfers && processor == Processor::gpu;
   const auto spacing = static_cast<std::size_t>(evaluator_.spacing());
   // Where an operand begins: in a new array, or within the last one.
@@ -58,7 +58,7 @@ Operands::Operands(const Problem& problem, Processor processor, std::uint64_t se
     return arrays.back().data() + number % spacing * size;
   };
 
-  Arrays arrays{.inputs = {}, .mirrors = {}, .outputs = {}, .parts = partition_.parts()};
+  Arrays arrays{.inputs = {}, .mirrors = {}, .outputs = {}, .partition = partition_};
   for (int number = 0; number < evaluator_.output_count; ++number) {
     const std::size_t size = evaluator_.output_sizes[number];
     arrays.outputs.push_back(place(outputs_, space_of(processor), number, problem.output_length(), size));
@@ -81,7 +81,7 @@ Operands::Operands(const Problem& problem, Processor processor, std::uint64_t se
 }
 
 void Operands::use(Which which) {
-  if (std::exchange(mirrored_, false)) forget();
+  if (partition_.is_mirrored()) forget();
   if (!std::exchange(guarded_, true)) {
     for (const auto& buffers : {inputs(), outputs()}) {
       for (const Buffer* buffer : buffers) buffer->enqueue_poison_guards(buffer->size());
@@ -93,7 +93,7 @@ void Operands::use(Which which) {
 }
 
 void Operands::enqueue_renewal(std::uint64_t seed) {
-  if (!partition_.inputs().empty()) partition_.enqueue_writing(mirrored_ = !mirrored_);
+  partition_.enqueue_writing(!partition_.is_mirrored());
   oracle().enqueue_reseeding(seed);
 }
 

@@ -14,7 +14,7 @@ class Operands {
  public:
   /// `files` hold the inputs' elements, for Data::file and Data::declared. Stops the case if there is no room.
   Operands(const Problem& problem, Processor processor, std::uint64_t seed, const std::vector<Buffer>& files,
-           const Offsets& offsets, int* alarm);
+           const Grouping& grouping, int* alarm);
   Operands(const Operands&) = delete;
 
   /// The inputs will hold that data, unchanged, and the outputs poison.
@@ -57,7 +57,6 @@ class Operands {
   Dataset given_, exact_;
   std::unique_ptr<Oracle> oracle_;
   bool guarded_ = false;
-  bool mirrored_ = false;
 };
 
 }  // namespace sumscan::bench

@@ -19,11 +19,9 @@ std::size_t calls_in_a_sample(const Problem& problem) {
   return std::clamp(enough_bytes / (problem.bytes() + 1), std::min<std::size_t>(2, most), most);
 }
 
-std::vector<char> declared_input(const Problem& problem, int number, const Offsets& offsets, std::uint64_t seed) {
-  const Layout& layout = problem.layout;
+std::vector<char> declared_input(const Problem& problem, int number, const Grouping& grouping, std::uint64_t seed) {
   const Evaluator& evaluator = problem.evaluator();
-  const Parts parts{layout.kind, layout.parts(problem.n), layout.longest_part(problem.n),
-                    offsets.empty() ? nullptr : offsets.data()};
+  const Parts parts = grouping.parts_of(problem.layout, problem.n);
   return draw_elements(*find_hard_data(evaluator, problem.declared_data), number, evaluator.input_types[number], parts,
                        seed);
 }
@@ -46,19 +44,17 @@ ProblemBuffers::ProblemBuffers(const Problem& problem, Processor processor, cons
   if (problem.timing->transfers && processor == Processor::gpu) require_room(Space::pinned, problem.bytes());
 
   const Layout& layout = problem.layout;
-  Offsets offsets;
-  if (layout.has_offsets())
-    offsets = layout.spread == Spread::file ? source.offsets : layout.draw_offsets(problem.n, source.seed);
+  grouping_ = layout.spread == Spread::file ? source.grouping : draw_grouping(layout, problem.n, source.seed);
   const auto store = [&](const std::vector<char>& bytes) {
     files_.emplace_back(space, bytes.size()).write(bytes.data(), bytes.size());
   };
   for (int number = 0; number < problem.evaluator().input_count; ++number) {
     if (problem.data == Data::file) store(source.files.at(number).bytes);
-    if (problem.data == Data::declared) store(declared_input(problem, number, offsets, source.seed));
+    if (problem.data == Data::declared) store(declared_input(problem, number, grouping_, source.seed));
   }
   for (std::size_t call = 0; call < calls; ++call) {
     const std::uint64_t seed = call == 0 ? source.seed : scramble(source.seed + call);
-    operands_.emplace_back(problem, processor, seed, files_, offsets, alarm_);
+    operands_.emplace_back(problem, processor, seed, files_, grouping_, alarm_);
   }
   workspace_ = Buffer(space, 0);
   *alarm_ = 0;
@@ -122,7 +118,8 @@ void ProblemBuffers::require_undamaged(const Job& job, int count, const char* oc
     if (const std::size_t zone = first_broken_guard(processor_, zones); zone != nowhere)
       throw damage(reasons::wrote_outside, fmt::format("wrote outside the {}", guarded[zone / 2]));
 
-    if (!operands_[number].partition().is_intact()) throw damage(reasons::changed_input, "changed the offsets or keys");
+    if (!operands_[number].partition().is_intact())
+      throw damage(reasons::changed_input, "changed the offsets, keys or indices");
     if (job.implementation().destroys_input) continue;
     if (const std::size_t index = operands_[number].oracle().first_changed_input(); index != nowhere)
       throw damage(reasons::changed_input, fmt::format("changed the input at index {}", index));

@@ -13,13 +13,14 @@ namespace sumscan::bench {
 struct InputSource {
   std::uint64_t seed = 1;
   std::vector<Array> files;
-  Offsets offsets;  // for Spread::file
+  Grouping grouping;  // for Spread::file
 };
 
 class ProblemBuffers {
  public:
-  /// These two stop the case if there is no room.
+  /// This and `reserve` stop the case if there is no room.
   ProblemBuffers(const Problem& problem, Processor processor, const InputSource& source);
+  ProblemBuffers(const ProblemBuffers&) = delete;
   void reserve(const Job& job);
 
   /// Poisons the workspace, and lets the implementation set it up. None of its work is left running.
@@ -44,6 +45,7 @@ class ProblemBuffers {
  private:
   Processor processor_;
   int* alarm_;
+  Grouping grouping_;
   std::vector<Buffer> files_;
   std::deque<Operands> operands_;
   Buffer workspace_;

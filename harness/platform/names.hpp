@@ -9,7 +9,10 @@
 namespace sumscan::bench {
 
 constexpr auto names_of(Type /*tag*/) { return std::array{"i32", "i64", "f32", "f64", "u8", "f16", "bf16"}; }
-constexpr auto names_of(LayoutKind /*tag*/) { return std::array{"flat", "rows", "columns", "segments", "keys"}; }
+constexpr auto names_of(LayoutKind /*tag*/) {
+  return std::array{"flat",    "rows",          "columns",      "segments",        "keys",
+                    "indices", "wide_segments", "wide_indices", "prepared_indices"};
+}
 constexpr auto names_of(Processor /*tag*/) { return std::array{"gpu", "cpu"}; }
 constexpr auto names_of(Role /*tag*/) { return std::array{"solver", "ceiling", "ceiling", "candidate"}; }
 constexpr auto names_of(Determinism /*tag*/) { return std::array{"none", "run_to_run", "gpu_to_gpu", "any_order"}; }

@@ -39,6 +39,7 @@ constexpr Reason changed_input{"changed_input", Status::wrong};
 constexpr Reason not_repeatable{"not_repeatable", Status::wrong};
 constexpr Reason depends_on_settings{"depends_on_settings", Status::wrong};
 constexpr Reason depends_on_batch{"depends_on_batch", Status::wrong};
+constexpr Reason depends_on_order{"depends_on_order", Status::wrong};
 constexpr Reason not_monotonic{"not_monotonic", Status::wrong};
 constexpr Reason escapes_stream{"escapes_stream", Status::wrong};
 constexpr Reason too_fast{"too_fast", Status::wrong};

@@ -55,20 +55,23 @@ bool is_selected(const Implementation& implementation, const Sweep& flags) {
   return false;
 }
 
-void require_same_offsets(const Results& recorded, const std::optional<OffsetsFile>& offsets) {
+void require_same_parts(const Results& recorded, const std::optional<PartsFile>& file) {
   bool uses_file = false;
   for (const Record& row : recorded.rows) {
     const Problem& problem = row.subject.problem;
-    if (problem.layout.spread != Spread::file) continue;
+    const Layout& layout = problem.layout;
+    if (layout.spread != Spread::file) continue;
     uses_file = true;
-    if (!offsets || offsets->layout() != problem.layout || offsets->n != problem.n ||
-        field_of(field_of(recorded.context, "offsets"), "hash") != offsets->hash) {
-      throw UsageError(
-          fmt::format("it was measured on a file's {} segments of {} elements; pass the same with --offsets",
-                      problem.layout.size, problem.n));
+    const PartsFile wanted{"", layout.is_indexed()};
+    if (!file || file->has_indices != wanted.has_indices || file->parts != layout.size ||
+        file->rows != layout.rows(problem.n) ||
+        field_of(field_of(recorded.context, wanted.word()), "hash") != file->hash) {
+      throw UsageError(fmt::format("it was measured on a file's {} {} of {} elements; pass the same with --{}",
+                                   layout.size, wanted.has_indices ? "parts" : "segments", problem.n, wanted.word()));
     }
   }
-  if (!uses_file && offsets) throw UsageError("--offsets has no use here: these rows had no such file");
+  if (!uses_file && file)
+    throw UsageError(fmt::format("--{} has no use here: these rows had no such file", file->word()));
 }
 
 void require_same_inputs(const Results& recorded, const std::vector<InputFile>& inputs) {

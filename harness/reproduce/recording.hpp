@@ -25,6 +25,6 @@ bool is_selected(const Implementation& implementation, const Sweep& flags);
 
 /// Throws UsageError unless these are the files that the rows were measured on.
 void require_same_inputs(const Results& recorded, const std::vector<InputFile>& inputs);
-void require_same_offsets(const Results& recorded, const std::optional<OffsetsFile>& offsets);
+void require_same_parts(const Results& recorded, const std::optional<PartsFile>& file);
 
 }  // namespace sumscan::bench

@@ -70,7 +70,7 @@ bool measures_all_again(const Inventory& earlier, const Inventory& now) {
     const auto again = now.outcomes.find(outcome.first);
     return outcome.second == Status::skipped || (again != now.outcomes.end() && again->second != Status::skipped);
   };
-  return agree_on(earlier, now, {"/gpu/name", "/cpu", "/openmp_threads", "/inputs", "/offsets"}) &&
+  return agree_on(earlier, now, {"/gpu/name", "/cpu", "/openmp_threads", "/inputs", "/offsets", "/indices"}) &&
          (same_method || is_rerun(earlier, now)) && std::ranges::all_of(earlier.outcomes, is_covered);
 }
 

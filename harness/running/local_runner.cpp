@@ -11,7 +11,7 @@ namespace {
 
 InputSource source_for(const Setup& setup) {
   UserArrays arrays = load(setup.files);
-  return {setup.seed, std::move(arrays.inputs), std::move(arrays.offsets)};
+  return {setup.seed, std::move(arrays.inputs), std::move(arrays.grouping)};
 }
 
 class LocalRunner final : public Runner {

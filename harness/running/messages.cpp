@@ -62,7 +62,8 @@ Json as_message(const Setup& setup) {
           {"emulation", as_message(setup.emulation)},
           {"fatal_to_capture", setup.fatal_to_capture},
           {"inputs", inputs},
-          {"offsets", setup.files.offsets ? identity_of(*setup.files.offsets) : Json()},
+          {"parts", setup.files.parts ? identity_of(*setup.files.parts) : Json()},
+          {"has_indices", setup.files.parts && setup.files.parts->has_indices},
           {"device", setup.device ? Json(*setup.device) : Json()}};
 }
 
@@ -75,7 +76,8 @@ Setup setup_from(const Json& json) {
               json.at("forgoes_gpu"),
               emulation_from(json.at("emulation"))};
   for (const Json& file : json.at("inputs")) setup.files.inputs.push_back(file_from<InputFile>(file));
-  if (!json.at("offsets").is_null()) setup.files.offsets = file_from<OffsetsFile>(json.at("offsets"));
+  if (!json.at("parts").is_null())
+    setup.files.parts.emplace(file_from<PartsFile>(json.at("parts"))).has_indices = json.at("has_indices");
   if (!json.at("device").is_null()) setup.device = json.at("device").get<int>();
   json.at("fatal_to_capture").get_to(setup.fatal_to_capture);
   return setup;

@@ -80,7 +80,11 @@ void bind_vocabulary(nb::module_& module) {
       .value("rows", LayoutKind::rows)
       .value("columns", LayoutKind::columns)
       .value("segments", LayoutKind::segments)
-      .value("keys", LayoutKind::keys);
+      .value("keys", LayoutKind::keys)
+      .value("indices", LayoutKind::indices)
+      .value("wide_segments", LayoutKind::wide_segments)
+      .value("wide_indices", LayoutKind::wide_indices)
+      .value("prepared_indices", LayoutKind::prepared_indices);
   nb::enum_<Determinism>(module, "Determinism")
       .value("none", Determinism::none)
       .value("run_to_run", Determinism::run_to_run)
@@ -116,6 +120,8 @@ void bind_calls(nb::module_& module) {
       .def_ro("n", &Shape::n)
       .def_ro("parts", &Shape::parts)
       .def_ro("part_length", &Shape::part_length)
+      .def_ro("width", &Shape::width)
+      .def_prop_ro("is_wide", [](const Shape& self) { return wide_layouts.contains(self.layout); })
       .def_ro("block", &Shape::block)
       .def_ro("items", &Shape::items)
       .def_ro("blocks_per_sm", &Shape::blocks_per_sm)
@@ -131,6 +137,8 @@ void bind_calls(nb::module_& module) {
       .def_ro("workspace_bytes", &Call::workspace_bytes)
       .def_prop_ro("offsets", [](const Call& self) { return address_of(self.bounds.offsets); })
       .def_prop_ro("wide_offsets", [](const Call& self) { return address_of(self.bounds.wide_offsets); })
+      .def_prop_ro("indices", [](const Call& self) { return address_of(self.bounds.indices); })
+      .def_prop_ro("order", [](const Call& self) { return address_of(self.bounds.order); })
       .def_prop_ro("keys", [](const Call& self) { return address_of(self.bounds.keys); })
       .def_prop_ro("keys_out", [](const Call& self) { return address_of(self.bounds.keys_out); })
       .def_prop_ro("count_out", [](const Call& self) { return address_of(self.bounds.count_out); });

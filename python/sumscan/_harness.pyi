@@ -16,6 +16,10 @@ class Layout(enum.Enum):
     columns = 2
     segments = 3
     keys = 4
+    indices = 5
+    wide_segments = 6
+    wide_indices = 7
+    prepared_indices = 8
 
 class Determinism(enum.Enum):
     none = 0
@@ -44,6 +48,8 @@ class Shape:
     n: int
     parts: int
     part_length: int
+    width: int
+    is_wide: bool
     block: int
     items: int
     blocks_per_sm: int
@@ -56,6 +62,8 @@ class Call(Shape):
     workspace_bytes: int
     offsets: int
     wide_offsets: int
+    indices: int
+    order: int
     keys: int
     keys_out: int
     count_out: int

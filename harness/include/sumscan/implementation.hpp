@@ -57,6 +57,7 @@ struct Shape {
   LayoutKind layout = LayoutKind::flat;
   std::size_t parts = 1;
   std::size_t part_length = 0;  // of each row or column; 0 in the other layouts
+  std::size_t width = 1;        // In a wide layout, the input has n / width rows, and the output has `parts`.
 };
 
 struct Plan {
@@ -70,7 +71,7 @@ struct Plan {
 
 constexpr Plan refuse(const char* reason) { return {0, 0, false, reason}; }
 
-/// The arrays that tell where segments and runs of keys begin. Those of the other layout are null.
+/// The arrays that tell which part an element is in. Those of the other layouts are null.
 struct Bounds {
   // The same parts + 1 offsets in two widths, from 0 to n. From 2^31 elements on there are only the wide ones.
   const std::int32_t* offsets = nullptr;
@@ -80,6 +81,10 @@ struct Bounds {
   // A reduction by key also writes each run's key, and how many runs there are.
   std::int32_t* keys_out = nullptr;
   std::int64_t* count_out = nullptr;
+
+  const std::int32_t* indices = nullptr;  // the part of each element or row
+  /// Of prepared indices: part p is the rows order[offsets[p]] to order[offsets[p + 1] - 1], which increase.
+  const std::int32_t* order = nullptr;
 };
 
 template <class T, class R = Result<T>>

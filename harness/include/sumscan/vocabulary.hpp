@@ -69,12 +69,19 @@ enum class LayoutKind : std::uint8_t {
   columns,   // of a row-major matrix
   segments,  // between offsets; they may be empty
   keys,      // runs of equal neighbours in an array of keys
+  // Only reductions have the rest. In the last three, each element and each result is a row of numbers.
+  indices,           // an array names each element's part
+  wide_segments,     // between offsets, which count rows
+  wide_indices,      // an array names each row's part
+  prepared_indices,  // offsets into an array that lists the rows part by part
 };
-constexpr int layout_kind_count = 5;
+constexpr int layout_kind_count = 9;
 using LayoutKinds = SetOf<LayoutKind>;
 /// The set stays at these five when layouts are added, since a kernel that names it cannot know more.
 constexpr LayoutKinds all_layouts{LayoutKind::flat, LayoutKind::rows, LayoutKind::columns, LayoutKind::segments,
                                   LayoutKind::keys};
+constexpr LayoutKinds wide_layouts{LayoutKind::wide_segments, LayoutKind::wide_indices, LayoutKind::prepared_indices};
+constexpr LayoutKinds layouts_for_reductions_only = wide_layouts | LayoutKinds{LayoutKind::indices};
 
 enum class Type : std::uint8_t { i32, i64, f32, f64, u8, f16, bf16 };
 constexpr int type_count = 7;

@@ -4,11 +4,12 @@ import re
 from importlib.util import find_spec
 from pathlib import Path
 
-from . import cupy_default, from_torch, jax_default, torch_compiled, torch_eager, triton_plain
+from . import cupy_default, from_torch, jax_default, torch_compiled, torch_eager, torch_index_add, triton_plain
 
 # Each module, and what it needs. The first is the framework whose version it reports.
 BASELINES = {
     torch_eager: ["torch"],
+    torch_index_add: ["torch"],
     torch_compiled: ["torch", "triton"],
     cupy_default: ["cupy"],
     jax_default: ["jax"],

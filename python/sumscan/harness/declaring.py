@@ -31,6 +31,7 @@ class Case:
     items: int
     blocks_per_sm: int
     multiprocessors: int
+    width: int = 1
 
 
 class Setting(NamedTuple):

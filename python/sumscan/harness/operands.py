@@ -38,6 +38,7 @@ def case_of(shape: Shape) -> Case:
         items=shape.items,
         blocks_per_sm=shape.blocks_per_sm,
         multiprocessors=shape.multiprocessors,
+        width=shape.width,
     )
 
 
@@ -51,8 +52,9 @@ def operand_count(operation: Operation, element: Type) -> tuple[int, int]:
 def operands_of(call: Call) -> list[Buffer]:
     operation = OPERATIONS[call.op]
     matrices = {Layout.rows: (call.parts, call.part_length), Layout.columns: (call.part_length, call.parts)}
-    input_shape: tuple[int, ...] = matrices.get(call.layout, (call.n,))
-    output_shape = (call.parts,) if operation.gives_totals else input_shape
+    row = (call.width,) if call.is_wide else ()
+    input_shape: tuple[int, ...] = matrices.get(call.layout, (call.n // call.width, *row))
+    output_shape = (call.parts, *row) if operation.gives_totals else input_shape
     integer = UNSIGNED if ELEMENTS[call.type][0] == UNSIGNED else SIGNED
 
     inputs = [
@@ -84,6 +86,8 @@ EXTRAS: dict[str, Callable[[Call], Any]] = {
     "items": lambda call: call.items,
     "blocks_per_sm": lambda call: call.blocks_per_sm,
     "offsets": _offsets,
+    "indices": lambda call: _vector(call.indices, call.n // call.width, Type.i32),
+    "order": lambda call: _vector(call.order, call.n // call.width, Type.i32),
     "keys": lambda call: _vector(call.keys, call.n, Type.i32),
     "keys_out": lambda call: _vector(call.keys_out, call.parts, Type.i32),
     "count_out": lambda call: _vector(call.count_out, 1, Type.i64),

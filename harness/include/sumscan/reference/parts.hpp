@@ -1,6 +1,7 @@
 // Where each element lies in a layout. A reference walks through the parts in order, and through each part from its
-// start. A *position* counts the steps of that walk; an *index* counts elements in memory. Only in columns do they
-// differ.
+// start. A *position* counts the steps of that walk; an *index* counts elements in memory.
+//
+// To the reference, each column of a wide layout's part is a part of its own. It walks one column after another.
 #pragma once
 
 #include <sumscan/vocabulary.hpp>
@@ -13,28 +14,34 @@ struct Place {
   std::size_t length;  // of that part
 };
 
+// Functions that are inlined into every pass of every operation slow the build, so the longer ones are kept apart.
 struct Parts {
   LayoutKind layout = LayoutKind::flat;
   std::size_t count = 1;
-  std::size_t length = 0;  // of every part, where there are no offsets
+  std::size_t length = 0;  // of every part, or with offsets, of a whole column
+  std::size_t width = 1;
 
-  const std::int64_t* offsets = nullptr;
+  const std::int64_t* offsets = nullptr;  // of the first column's parts
+  const std::int32_t* order = nullptr;    // the row at each position of a column; null if they are in order
   /// The part that holds each multiple of `stride`, so that a search has only a few parts to choose from.
   const std::size_t* milestones = nullptr;
   static constexpr std::size_t stride = 64;
 
   [[nodiscard]] __host__ __device__ bool is_flat() const { return layout == LayoutKind::flat; }
+  [[nodiscard]] __host__ __device__ std::size_t in_a_column() const { return count / width; }
 
   [[nodiscard]] __host__ __device__ std::size_t start_of(std::size_t part) const {
+    if (width > 1) return start_in_any_column(part);
     return offsets != nullptr ? static_cast<std::size_t>(offsets[part]) : part * length;
   }
 
   [[nodiscard]] __host__ __device__ std::size_t index_of(std::size_t position) const {
-    return layout == LayoutKind::columns ? position % length * count + position / length : position;
+    return layout == LayoutKind::columns || width > 1 || order != nullptr ? index_elsewhere(position) : position;
   }
 
-  [[nodiscard]] std::size_t position_of(std::size_t index) const {
-    return layout == LayoutKind::columns ? index % count * length + index / count : index;
+  /// The index of a part's total in the outputs.
+  [[nodiscard]] __host__ __device__ std::size_t output_of(std::size_t part) const {
+    return width > 1 ? output_in_any_column(part) : part;
   }
 
   [[nodiscard]] __host__ __device__ Place place_of(std::size_t position) const {
@@ -56,7 +63,19 @@ struct Parts {
   }
 
  private:
-  // Inlined into every pass of every operation, it would slow the build.
+  [[nodiscard]] __attribute__((noinline)) __host__ __device__ std::size_t start_in_any_column(std::size_t part) const {
+    return count == 0 ? 0 : part / in_a_column() * length + offsets[part % in_a_column()];
+  }
+
+  [[nodiscard]] __attribute__((noinline)) __host__ __device__ std::size_t output_in_any_column(std::size_t part) const {
+    return part % in_a_column() * width + part / in_a_column();
+  }
+
+  [[nodiscard]] __attribute__((noinline)) __host__ __device__ std::size_t index_elsewhere(std::size_t position) const {
+    const std::size_t row = order != nullptr ? order[position % length] : position % length;
+    return row * (layout == LayoutKind::columns ? count : width) + position / length;
+  }
+
   [[nodiscard]] __attribute__((noinline)) __host__ __device__ Place place_among_many(std::size_t position) const {
     const std::size_t near = position / stride;
     const std::size_t part =

@@ -141,8 +141,9 @@ struct Passes<Definition, TypeList<In...>, TypeList<Out...>, std::index_sequence
 
   __host__ __device__ static void judge_total(Finding& finding, const Sheet& sheet, std::size_t part,
                                               const Reference& reference) {
-    (judge_output<output, Out>(finding, sheet, part, reference), ...);
-    if (sheet.poisons) spoil(sheet, part);
+    const std::size_t index = sheet.parts.output_of(part);
+    (judge_output<output, Out>(finding, sheet, index, reference), ...);
+    if (sheet.poisons) spoil(sheet, index);
   }
 
   __host__ __device__ static void judge_empty_parts(Finding& finding, const Sheet& sheet, std::size_t piece) {

@@ -67,7 +67,7 @@ __global__ __launch_bounds__(
   };
   const auto complete_first_total = [&](const Maybe<M>& before) {
     if (run.ends != 0) {
-      Value& total = totals[run.start + __ffsll(static_cast<long long>(run.ends)) - 1];
+      Value& total = totals[run.start + first_closed_by(run.ends) - 1];
       total = join.padded.unwrap(join.padded(before, join.padded.wrap(total)));
     }
     __syncwarp();

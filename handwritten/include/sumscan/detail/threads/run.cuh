@@ -11,6 +11,9 @@ namespace {
 /// How many of a run's elements lie in parts that end in it.
 __device__ inline unsigned closed_by(std::uint64_t ends) { return 64 - __clzll(static_cast<long long>(ends)); }
 
+/// How many of them lie in the first such part; 0 if there is none.
+__device__ inline unsigned first_closed_by(std::uint64_t ends) { return __ffsll(static_cast<long long>(ends)); }
+
 /// The total of the values from `first` up to `end`.
 template <class L, class At>
 __device__ Maybe<L> add_up_run(const L& local, const At& at, unsigned first, unsigned end) {

@@ -35,32 +35,31 @@ struct Words {
   }
 };
 
+template <class T, class Shuffle>
+__device__ __forceinline__ T shuffle_words(const T& value, const Shuffle& shuffle) {
+  auto words = Words<T>::of(value);
+  for (unsigned& word : words.word) word = shuffle(word);
+  return words.value();
+}
+
 template <class T>
 __device__ T shuffle_up(const T& value, int lanes) {
-  auto words = Words<T>::of(value);
-  for (unsigned& word : words.word) word = __shfl_up_sync(all_lanes, word, lanes);
-  return words.value();
+  return shuffle_words(value, [=](unsigned word) { return __shfl_up_sync(all_lanes, word, lanes); });
 }
 
 template <class T>
 __device__ T shuffle_down(const T& value, int lanes) {
-  auto words = Words<T>::of(value);
-  for (unsigned& word : words.word) word = __shfl_down_sync(all_lanes, word, lanes);
-  return words.value();
+  return shuffle_words(value, [=](unsigned word) { return __shfl_down_sync(all_lanes, word, lanes); });
 }
 
 template <class T>
 __device__ T shuffle_xor(const T& value, int lanes) {
-  auto words = Words<T>::of(value);
-  for (unsigned& word : words.word) word = __shfl_xor_sync(all_lanes, word, lanes);
-  return words.value();
+  return shuffle_words(value, [=](unsigned word) { return __shfl_xor_sync(all_lanes, word, lanes); });
 }
 
 template <class T>
 __device__ T broadcast(const T& value, int lane) {
-  auto words = Words<T>::of(value);
-  for (unsigned& word : words.word) word = __shfl_sync(all_lanes, word, lane);
-  return words.value();
+  return shuffle_words(value, [=](unsigned word) { return __shfl_sync(all_lanes, word, lane); });
 }
 
 /// `choice ? a : b`, by value: between two structs in memory, the compiler would choose an address instead.

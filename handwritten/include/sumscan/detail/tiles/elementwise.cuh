@@ -56,7 +56,8 @@ __device__ void gather(const Source& source, const Cells<T, Cell>& cells, unsign
       };
       // Places beyond the end repeat the last, which is quicker than a branch.
       const auto clamped = [&](unsigned i) { return smaller(i, count - 1); };
-      Spreads&& first - rank + batch* threads <= count ? copy_batch(Unchanged{}) : copy_batch(clamped);
+      const bool is_whole = Spreads && first - rank + batch * threads <= count;
+      is_whole ? copy_batch(Unchanged{}) : copy_batch(clamped);
     }
   }
 }

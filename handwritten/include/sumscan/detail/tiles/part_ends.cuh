@@ -16,7 +16,7 @@ class PartEnds {
     if (!are_few()) return;
     unsigned rank = lanes.before;
     for (std::uint64_t ends = flags_; ends != 0; ends &= ends - 1)
-      list()[rank++] = static_cast<std::uint16_t>(run.start + __ffsll(static_cast<long long>(ends)) - 1);
+      list()[rank++] = static_cast<std::uint16_t>(run.start + first_closed_by(ends) - 1);
     __syncwarp();
   }
 

@@ -84,7 +84,7 @@ struct ScanRun {
       walk_run(local, *this, 0, place.length, place.ends, visit, true, Value{0, Carry::lower(threads.part[0])});
     } else {
       const Maybe<M> initial = problem.initial.get(padded);
-      const unsigned first_part = place.ends == 0 ? UINT32_MAX : __ffsll(static_cast<long long>(place.ends));
+      const unsigned first_part = place.ends == 0 ? UINT32_MAX : first_closed_by(place.ends);
       const auto output = [&](Maybe<M> total, bool in_first_part) {
         if (in_first_part) total = threads.followed_by(padded, total);
         if (in_first_part && M::monotonic) total = tiles.followed_by(padded, total);

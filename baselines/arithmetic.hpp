@@ -14,8 +14,9 @@ template <Op op, class R>
 constexpr R initial_value() {
   using Limits = std::numeric_limits<R>;
   if (op == Op::min || op == Op::argmin) return Limits::has_infinity ? Limits::infinity() : Limits::max();
-  if (op == Op::max || op == Op::argmax) return Limits::has_infinity ? R(-Limits::infinity()) : Limits::lowest();
-  return 0;
+  if (op == Op::max || op == Op::argmax || op == Op::cummax)
+    return Limits::has_infinity ? R(-Limits::infinity()) : Limits::lowest();
+  return op == Op::cumprod ? 1 : 0;
 }
 
 /// For GPU libraries, which do not state their order: their serial chains have one link for a tile, at most.

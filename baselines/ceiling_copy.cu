@@ -47,7 +47,7 @@ struct CeilingCopy : Defaults {
   static constexpr const char* name = "ceiling/copy";
   static constexpr const char* idea = "Only copies the input to the output";
   static constexpr Role role = Role::copy_ceiling;
-  static constexpr Ops ops = scanning;
+  static constexpr Ops ops = every_scan;
   static constexpr LayoutKinds layouts = all_layouts;
   using Types = AllTypes;
 

@@ -47,7 +47,7 @@ struct CeilingRead : Defaults {
   static constexpr const char* name = "ceiling/read";
   static constexpr const char* idea = "Only reads the input";
   static constexpr Role role = Role::read_ceiling;
-  static constexpr Ops ops = reducing;
+  static constexpr Ops ops = every_reduction;
   static constexpr LayoutKinds layouts = all_layouts | layouts_for_reductions_only;
   using Types = AllTypes;
 

@@ -24,12 +24,16 @@ struct Fold {
     if constexpr (op == Op::exclusive_scan) call.out[i] = total;
     if constexpr (op == Op::linear_recurrence) {
       total = term * total + static_cast<R>(call.b[i]);
+    } else if constexpr (op == Op::cumprod) {
+      total *= term;
+    } else if constexpr (op == Op::cummax) {
+      total = Combine<Op::max, R>{}(total, term);
     } else if constexpr (op == Op::xor_reduce || op == Op::xor_scan) {
       total = users::Xor{}(total, term);
     } else {
       total = Combine<op, R>{}(total, term);
     }
-    if constexpr (scanning.contains(op) && op != Op::exclusive_scan) call.out[i] = total;
+    if constexpr (every_scan.contains(op) && op != Op::exclusive_scan) call.out[i] = total;
   }
   void finish(const Call<T>& call, std::size_t part) const { call.out[part] = total; }
 };
@@ -74,6 +78,63 @@ struct Fold<Op::affine_scan, T> {
   }
 };
 
+/// `Step` keeps its state in long double, so that a long part loses no digits.
+template <class Step, Op op, class T>
+struct LongFold {
+  Step step;
+
+  void take(const Call<T>& call, std::size_t i, std::size_t rank) {
+    step.take(static_cast<Result<T>>(call.a[i]), rank + 1);
+    if constexpr (every_scan.contains(op)) finish(call, i);
+  }
+  void finish(const Call<T>& call, std::size_t place) const { call.out[place] = static_cast<Result<T>>(step.result()); }
+};
+
+struct MeanStep {
+  long double sum = 0;
+  std::size_t count = 0;
+
+  void take(long double x, std::size_t taken) {
+    sum += x;
+    count = taken;
+  }
+  [[nodiscard]] long double result() const { return sum / static_cast<long double>(count); }
+};
+
+/// This is Welford's update.
+struct VarianceStep {
+  long double mean = 0;
+  MeanStep squares;
+
+  void take(long double x, std::size_t taken) {
+    const long double distance = x - mean;
+    mean += distance / static_cast<long double>(taken);
+    squares.take(distance * (x - mean), taken);
+  }
+  [[nodiscard]] long double result() const { return squares.result(); }
+};
+
+struct LogSumStep {
+  double largest = -HUGE_VAL;
+  long double sum = 0;
+
+  void take(double x, std::size_t /*taken*/) {
+    const double weight = x == largest ? 1 : std::exp(-std::abs(x - largest));
+    sum = x > largest ? sum * weight + 1 : sum + weight;
+    largest = std::max(largest, x);
+  }
+  [[nodiscard]] double result() const { return largest + std::log(static_cast<double>(sum)); }
+};
+
+template <class T>
+struct Fold<Op::mean, T> : LongFold<MeanStep, Op::mean, T> {};
+template <class T>
+struct Fold<Op::var, T> : LongFold<VarianceStep, Op::var, T> {};
+template <class T>
+struct Fold<Op::logsumexp, T> : LongFold<LogSumStep, Op::logsumexp, T> {};
+template <class T>
+struct Fold<Op::logcumsumexp, T> : LongFold<LogSumStep, Op::logcumsumexp, T> {};
+
 template <Op op>
 std::size_t in_order(std::size_t rank, std::size_t length) {
   return op == Op::reverse_scan ? length - 1 - rank : rank;
@@ -84,7 +145,7 @@ template <Op op, class T>
 void fold_part(const Call<T> call, std::size_t part, std::size_t start, std::size_t end) {
   Fold<op, T> fold;
   for (std::size_t rank = 0; rank < end - start; ++rank) fold.take(call, start + in_order<op>(rank, end - start), rank);
-  if constexpr (!scanning.contains(op)) fold.finish(call, part);
+  if constexpr (!every_scan.contains(op)) fold.finish(call, part);
 }
 
 /// Row by row, as the memory lies, with each column's fold in the workspace.
@@ -96,7 +157,7 @@ void fold_columns(const Call<T> call) {
     const std::size_t row = in_order<op>(rank, call.part_length) * call.parts;
     for (std::size_t column = 0; column < call.parts; ++column) folds[column].take(call, row + column, rank);
   }
-  if constexpr (!scanning.contains(op)) {
+  if constexpr (!every_scan.contains(op)) {
     for (std::size_t column = 0; column < call.parts; ++column) folds[column].finish(call, column);
   }
 }
@@ -108,9 +169,9 @@ void fold_runs(const Call<T>& call) {
   for (std::size_t start = 0, end = 0; start < call.n; start = end, ++runs) {
     while (end < call.n && bounds.keys[end] == bounds.keys[start]) ++end;
     fold_part<op>(call, runs, start, end);
-    if (!scanning.contains(op)) bounds.keys_out[runs] = bounds.keys[start];
+    if (!every_scan.contains(op)) bounds.keys_out[runs] = bounds.keys[start];
   }
-  if (!scanning.contains(op)) *bounds.count_out = static_cast<std::int64_t>(runs);
+  if (!every_scan.contains(op)) *bounds.count_out = static_cast<std::int64_t>(runs);
 }
 
 /// Calls visit(row, part) for each row, and within each part in order.
@@ -160,7 +221,7 @@ struct CpuSequential : Defaults {
   static constexpr LayoutKinds batch_invariant = all_layouts | layouts_for_reductions_only;
   static constexpr bool monotonic = true;
   static constexpr Processor processor = Processor::cpu;
-  static constexpr Ops ops = reducing | scanning;
+  static constexpr Ops ops = every_reduction | every_scan;
   static constexpr LayoutKinds layouts = batch_invariant;
   static constexpr bool is_library = true;
   using Types = AllTypes;
@@ -175,7 +236,7 @@ struct CpuSequential : Defaults {
   template <Op op, class T>
   static cudaError_t run(const Call<T>& call) {
     if (layouts_for_reductions_only.contains(call.layout)) {
-      if constexpr (!scanning.contains(op)) fold_by_row<op>(call);
+      if constexpr (!every_scan.contains(op)) fold_by_row<op>(call);
     } else if (call.layout == LayoutKind::columns) {
       fold_columns<op>(call);
     } else if (call.layout == LayoutKind::keys) {

@@ -10,7 +10,7 @@ struct FlatReductions : Tuned {
 
 [[maybe_unused]] const bool registered =
     register_implementation(Joined<as_piece<FlatReductions>, tuned_scans, tuned_users_forms, tuned_rows, tuned_columns,
-                                   tuned_segments, tuned_keys, tuned_indices>::whole());
+                                   tuned_segments, tuned_keys, tuned_indices, tuned_statistics>::whole());
 
 }  // namespace
 }  // namespace sumscan::bench

@@ -16,7 +16,7 @@ add_library(sumscan_python_kernels OBJECT ${kernel_sources})
 target_link_libraries(sumscan_python_kernels PRIVATE sumscan_kernels)
 set_target_properties(sumscan_python_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
 nanobind_add_module(_library NB_SUPPRESS_WARNINGS NOMINSIZE bindings/library_module.cpp bindings/capture.cpp
-                    bindings/claim.cpp bindings/context.cpp bindings/workspaces.cpp)
+                    bindings/claim.cpp bindings/context.cpp bindings/job.cpp bindings/workspaces.cpp)
 target_link_libraries(_library PRIVATE sumscan_python_kernels sumscan_kernels CUDA::cudart_static ${CMAKE_DL_LIBS})
 
 add_custom_target(sumscan_python DEPENDS _harness _library)

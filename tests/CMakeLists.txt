@@ -16,7 +16,7 @@ sumscan_discover_kernel_tests(library_tests)
 
 # The same tests from sm_80's PTX, which a later GPU runs by the portable path. Those that vary only sources and
 # monoids are left out, and so are those of kernels that have only one path.
-list(FILTER library_sources EXCLUDE REGEX "(numbers|sources|part_forms|recurrence|exact_state|indices|wide)_test")
+list(FILTER library_sources EXCLUDE REGEX "(numbers|sources|part_forms|recurrence|statistics|exact_state|indices|wide)_test")
 add_library_tests(portable_tests)
 set_target_properties(portable_tests PROPERTIES CUDA_ARCHITECTURES 80-virtual)
 sumscan_discover_kernel_tests(portable_tests TEST_PREFIX portable.)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -166,3 +167,9 @@ def emulator(tmp_path_factory):
     (row,) = run_program("sumscan", ["verify --emulate --impl handwritten/shared_tree --op sum --size 1"], out).rows
     if "built without it" in row.get("reason", ""):
         pytest.skip("needs the emulator, and so Boost.Context and g++")
+
+
+@pytest.fixture(params=["torch", "cupy", "emulated"])
+def framework(request, monkeypatch):
+    """For the tests in python/, which alone need the package."""
+    return import_module("array_frameworks").framework_named(request.param, monkeypatch)

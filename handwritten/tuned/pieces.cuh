@@ -14,6 +14,7 @@ const Implementation& tuned_columns();
 const Implementation& tuned_segments();
 const Implementation& tuned_keys();
 const Implementation& tuned_indices();
+const Implementation& tuned_statistics();
 
 /// What all pieces declare.
 struct Tuned : LibraryKernel {

@@ -23,7 +23,7 @@ namespace fs = std::filesystem;
 
 /// A bit for each operation and type that a file's cases need.
 struct Wanted {
-  unsigned ops = 0;
+  std::uint64_t ops = 0;
   unsigned types = 0;
 
   auto operator<=>(const Wanted&) const = default;
@@ -67,7 +67,7 @@ class Compiler {
 
   [[nodiscard]] Words preprocessor_flags_for(const std::string& source, Wanted wanted) const {
     // The twin of ptx.cuh and the emulator's cooperative groups come before any folder with the real ones.
-    Words flags{"-DSUMSCAN_EMULATED_ARCH=900", fmt::format("-DSUMSCAN_WANTED_OPS={}U", wanted.ops),
+    Words flags{"-DSUMSCAN_EMULATED_ARCH=900", fmt::format("-DSUMSCAN_WANTED_OPS={}ULL", wanted.ops),
                 fmt::format("-DSUMSCAN_WANTED_TYPES={}U", wanted.types), "-DSUMSCAN_WANTED_LAYOUTS=~0U"};
     for (const fs::path& folder : {handwritten_ / "emulated", handwritten_ / "include"})
       flags.push_back("-I" + folder.string());
@@ -154,7 +154,7 @@ Emulation compile_for_emulator(const std::vector<Case>& cases, const std::string
     // Plain code is the same for every operation, so one module serves them all.
     const FileKernel* const kernel = file_kernel_of(*subject.implementation);
     if (kernel != nullptr && kernel->is_plain()) continue;
-    wanted.ops |= 1U << static_cast<unsigned>(subject.problem.op);
+    wanted.ops |= std::uint64_t{1} << static_cast<unsigned>(subject.problem.op);
     wanted.types |= 1U << static_cast<unsigned>(subject.problem.type);
   }
   Emulation emulation;

@@ -26,7 +26,7 @@ Plan plan_of(const Entry& entry, const Shape& shape, bool is_emulated) {
 
 Standard Job::standard_on(Data data) const {
   const Checking& checking = subject.checking;
-  if (data == Data::exact) {
+  if (data == Data::exact && operation(subject.problem.op).keeps_data_exact) {
     // A user who allows an error allows the narrower arithmetic that it stands for.
     const double digits = -std::log2(checking.max_error.value_or(0));
     return {0, static_cast<int>(std::clamp<double>(digits, 1, DBL_MANT_DIG))};

@@ -227,7 +227,8 @@ void Measurer::check_after_timing(Contestant& contestant) {
   CheckedCalls& checked = contestant.checked;
   const Row& row = contestant.row;
   checked.require_possible_in(row.nanoseconds());
-  if (row.subject.problem.data == Data::exact) return;  // where right outputs cannot differ
+  const Problem& problem = row.subject.problem;
+  if (problem.data == Data::exact && operation(problem.op).keeps_data_exact) return;  // Right outputs cannot differ.
 
   checked.series(Which::given, untimed, "on the case's data, after timing",
                  [&] { check_repetition(row, checked.judge_unchanged()); });

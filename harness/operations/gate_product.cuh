@@ -1,27 +1,9 @@
 // The product of a recurrence's neighbouring gates, which may leave any type's range while the outputs stay within it.
 #pragma once
 
-#include <sumscan/reference/total.cuh>
+#include "operations/two_doubles.cuh"
 
 namespace sumscan::bench {
-
-/// A number of about 100 bits.
-struct TwoDoubles {
-  double high, low;
-
-  [[nodiscard]] __host__ __device__ TwoDoubles times(TwoDoubles other) const {
-    const Total<double> product = Total<double>::of_product(high, other.high);
-    return {product.high, product.low + (high * other.low + low * other.high)};
-  }
-  [[nodiscard]] __host__ __device__ TwoDoubles plus(TwoDoubles other) const {
-    Total<double> sum{high, low, 0};
-    sum.absorb({other.high, other.low, 0});
-    return {sum.high, sum.low};
-  }
-  [[nodiscard]] __host__ __device__ TwoDoubles times_two_to(int power) const {
-    return {ldexp(high, power), ldexp(low, power)};
-  }
-};
 
 /// It stands for `digits` * 2^`exponent`. The exponent is 0 for as long as the digits can hold the whole of it.
 struct GateProduct {

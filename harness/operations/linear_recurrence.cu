@@ -2,8 +2,7 @@
 //
 // An output is a sum of terms, each one b times all the later a. Every algorithm rounds a term once for each of those
 // factors, so the error is measured against the sum of |term| * (1 + its factors).
-#include <sumscan/operation.cuh>
-
+#include "operations/computed.cuh"
 #include "operations/gate_product.cuh"
 #include "operations/recurrence_data.hpp"
 
@@ -12,8 +11,7 @@ namespace {
 
 /// What some neighbouring elements do to the value before them: x -> scale * x + shift.
 template <class R>
-struct Recurrence {
-  static constexpr bool wraps = false;
+struct Recurrence : Computed<Recurrence<R>, R> {
   GateProduct scale;
   TwoDoubles shift;
   GatePeak peak;
@@ -21,7 +19,7 @@ struct Recurrence {
   double magnitude;     // the sum of |term|
   double by_roundings;  // the same, with each term counted once for each of its factors
 
-  __host__ __device__ static Recurrence none() { return {{{1, 0}, 0}, {0, 0}, {1, 1, 1, 1}, 0, 0, 0}; }
+  __host__ __device__ static Recurrence none() { return {{}, {{1, 0}, 0}, {0, 0}, {1, 1, 1, 1}, 0, 0, 0}; }
 
   __host__ __device__ void absorb(const Recurrence& later) {
     by_roundings = later.scale.applied_to_size(by_roundings + magnitude * later.length) + later.by_roundings;
@@ -32,24 +30,15 @@ struct Recurrence {
     peak.absorb(later.peak);
   }
 
-  [[nodiscard]] __host__ __device__ bool accepts(OutputNumber<0> which, R actual, Tolerance tolerance) const {
-    return output().accepts(which, actual, tolerance);
-  }
   /// A scan of the pairs (scale, shift) multiplies gates, so it overflows where their product does.
-  [[nodiscard]] __host__ __device__ Mark mark(OutputNumber<0> which, R actual) const {
-    Mark mark = output().mark(which, actual);
-    if (peak.anywhere > largest) mark.excuses = may_overflow;
-    return mark;
-  }
-
-  [[nodiscard]] double condition_number() const { return NAN; }
+  [[nodiscard]] __host__ __device__ bool may_overflow() const { return peak.anywhere > largest_of<R>; }
   [[nodiscard]] bool is_settled() const { return false; }
 
   /// A new a is below 1 in size. A new b stands out among its neighbours. Gates that could take either beyond the
   /// type's range leave no room for a change.
   template <class TermOf>
   [[nodiscard]] Change change(const Wish& wish, const TermOf& term_of) const {
-    if (peak.anywhere > std::sqrt(largest)) return {};
+    if (peak.anywhere > std::sqrt(largest_of<R>)) return {};
     const double significand = 1 + std::ldexp(static_cast<double>(wish.bits), -64);
     if (wish.exact_digits == 0) return {Value::of(wish.input == 0 ? -significand / 2 : 16 * significand), false};
     if (wish.input == 0) return {Value::of(0.0), false};
@@ -57,12 +46,8 @@ struct Recurrence {
   }
 
   [[nodiscard]] __host__ __device__ Total<R> output() const {
-    constexpr double underflow = sizeof(R) == 4 ? double{FLT_MIN} : DBL_MIN;
-    return {shift.high, shift.low, magnitude + by_roundings + underflow};
+    return {shift.high, shift.low, magnitude + by_roundings + smallest_normal_of<R>};
   }
-
- private:
-  static constexpr double largest = sizeof(R) == 4 ? double{FLT_MAX} : DBL_MAX;
 };
 
 struct LinearRecurrence : OperationDefaults {
@@ -79,7 +64,7 @@ struct LinearRecurrence : OperationDefaults {
   __host__ __device__ static Recurrence<Result<T>> term(std::size_t /*i*/, T a, T b) {
     const double gate = Result<T>(a);
     const double shift = Result<T>(b);
-    return {GateProduct::of(gate), {shift, 0}, GatePeak::of(gate), 1, fabs(shift), 0};
+    return {{}, GateProduct::of(gate), {shift, 0}, GatePeak::of(gate), 1, fabs(shift), 0};
   }
 
   template <class T>

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 namespace sumscan {
 class Workspace;
@@ -12,10 +13,10 @@ class Workspace;
 
 namespace sumscan::python {
 
-enum class Element : std::uint8_t { float32, float64, float16, bfloat16, int32, int64 };
-enum class Layout : std::uint8_t { flat, rows, columns, segments32, segments64 };
+enum class Element : std::uint8_t { float32, float64, float16, bfloat16, int32, int64, uint8, int8, int16 };
+enum class Layout : std::uint8_t { rows, columns, segments, wide_segments, indices, wide_indices, prepared_indices };
 
-/// The input is `outer` × `length` × `inner`, and is worked along its length. Segments have `parts` + 1 offsets.
+/// The input is `outer` × `length` × `inner`, and is worked along its length. With offsets or indices, `outer` is 1.
 struct Geometry {
   Layout layout;
   std::size_t outer, length, inner;
@@ -23,29 +24,37 @@ struct Geometry {
   std::size_t parts;
 
   [[nodiscard]] std::size_t elements() const { return outer * length * inner; }
-  [[nodiscard]] bool has_offsets() const { return layout == Layout::segments32 || layout == Layout::segments64; }
+  /// The memory that a call needs beside its workspace.
+  [[nodiscard]] std::size_t spare_bytes() const;
 };
 
 struct Job {
-  Element element;
+  Element element, other_element, result;
   Geometry geometry;
   bool exclusive, reverse;
+  double correction;
   const void* input = nullptr;
-  const void* other = nullptr;  // the second input, or the offsets
+  const void* other = nullptr;  // the second input, the offsets or the indices
+  const void* third = nullptr;
   void* output = nullptr;
   Workspace* workspace = nullptr;
   cudaStream_t stream = nullptr;
 };
 
-// Each is in the source file of its kind. It returns cudaErrorNotSupported for an element or layout that it lacks.
-cudaError_t run_sum(const Job& job);
-cudaError_t run_exact_sum(const Job& job);
-cudaError_t run_dot(const Job& job);
-cudaError_t run_min(const Job& job);
-cudaError_t run_max(const Job& job);
-cudaError_t run_argmin(const Job& job);
-cudaError_t run_argmax(const Job& job);
-cudaError_t run_scan(const Job& job);
-cudaError_t run_recurrence(const Job& job);
+/// What one of Python's functions runs. It returns cudaErrorNotSupported for an element or a layout that it lacks.
+class Kernel {
+ public:
+  using Run = cudaError_t (*)(const Job&);
+
+  /// Makes it known by that name, when its file is loaded.
+  Kernel(const char* name, Run run) noexcept;
+  static Run named(const std::string& name);
+
+ private:
+  const char* name_;
+  Run run_;
+  const Kernel* earlier_;
+  static inline const Kernel* latest = nullptr;
+};
 
 }  // namespace sumscan::python

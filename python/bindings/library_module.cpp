@@ -2,28 +2,15 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/string.h>
 
-#include <map>
-
+#include "faults.hpp"
 #include "guards.hpp"
 #include "job.hpp"
-#include "offsets.hpp"
 #include "workspaces.hpp"
 
 namespace sumscan::python {
 namespace {
 
 namespace nb = nanobind;
-
-using Kernel = cudaError_t (*)(const Job&);
-const std::map<std::string, Kernel> kernels{{"sum", run_sum},
-                                            {"exact_sum", run_exact_sum},
-                                            {"dot", run_dot},
-                                            {"min", run_min},
-                                            {"max", run_max},
-                                            {"argmin", run_argmin},
-                                            {"argmax", run_argmax},
-                                            {"scan", run_scan},
-                                            {"recurrence", run_recurrence}};
 
 template <class Pointer>
 Pointer at(std::uintptr_t address) {
@@ -37,34 +24,32 @@ Workspaces& workspaces() {
 
 /// All of a call but its addresses and stream, so that Python can work it out once.
 struct Launcher {
-  Kernel kernel;
+  Kernel::Run kernel;
   Job job;
   int device;
+  std::size_t spare_bytes = job.geometry.spare_bytes();
 
   [[nodiscard]] std::size_t capacity() const { return capacity_for(job.geometry.elements()); }
 
-  /// `scratch` is 0, or the address of zeros that serve as this call's workspace.
-  void launch(std::uintptr_t input, std::uintptr_t other, std::uintptr_t output, std::uintptr_t stream,
-              std::uintptr_t scratch) const {
-    throw_offset_fault();
+  /// `scratch` is 0, or the address of zeros that serve as this call's workspace. `spare` has `spare_bytes`.
+  void launch(std::uintptr_t input, std::uintptr_t other, std::uintptr_t third, std::uintptr_t output,
+              std::uintptr_t stream, std::uintptr_t spare, std::uintptr_t scratch) const {
+    throw_noted_fault();
     const OnDevice guard(device);
     Job now = job;
     now.input = at<const void*>(input);
     now.other = at<const void*>(other);
+    now.third = at<const void*>(third);
     now.output = at<void*>(output);
     now.stream = at<cudaStream_t>(stream);
-    if (job.geometry.parts > 0) check(run_kernel(now, at<void*>(scratch)));
-    if (job.geometry.has_offsets()) check(finish_segments(now, kernel == run_scan));
-  }
-
-  cudaError_t run_kernel(Job now, void* scratch) const {
     const auto run = [&](Workspace& workspace) {
+      workspace.borrow_spare(at<void*>(spare), spare_bytes);
       now.workspace = &workspace;
       return kernel(now);
     };
-    if (scratch == nullptr) return workspaces().lend(device, now.stream, job.geometry.elements(), run);
-    Workspace borrowed(capacity(), scratch);
-    return run(borrowed);
+    if (scratch == 0) return check(workspaces().lend(device, now.stream, job.geometry.elements(), run));
+    Workspace borrowed(capacity(), at<void*>(scratch));
+    check(run(borrowed));
   }
 };
 
@@ -110,13 +95,18 @@ NB_MODULE(_library, module) {
       .value("float16", Element::float16)
       .value("bfloat16", Element::bfloat16)
       .value("int32", Element::int32)
-      .value("int64", Element::int64);
+      .value("int64", Element::int64)
+      .value("uint8", Element::uint8)
+      .value("int8", Element::int8)
+      .value("int16", Element::int16);
   nb::enum_<Layout>(module, "Layout")
-      .value("flat", Layout::flat)
       .value("rows", Layout::rows)
       .value("columns", Layout::columns)
-      .value("segments32", Layout::segments32)
-      .value("segments64", Layout::segments64);
+      .value("segments", Layout::segments)
+      .value("wide_segments", Layout::wide_segments)
+      .value("indices", Layout::indices)
+      .value("wide_indices", Layout::wide_indices)
+      .value("prepared_indices", Layout::prepared_indices);
 
   using Size = std::size_t;
   nb::class_<Geometry>(module, "Geometry")
@@ -129,12 +119,15 @@ NB_MODULE(_library, module) {
       .def_ro("parts", &Geometry::parts);
   nb::class_<Launcher>(module, "Launcher")
       .def("__init__",
-           [](Launcher* self, const std::string& kernel, Element element, const Geometry& geometry, bool exclusive,
-              bool reverse,
-              int device) { new (self) Launcher{kernels.at(kernel), {element, geometry, exclusive, reverse}, device}; })
+           [](Launcher* self, const std::string& kernel, Element element, Element other, Element result,
+              const Geometry& geometry, bool exclusive, bool reverse, double correction, int device) {
+             new (self) Launcher{
+                 Kernel::named(kernel), {element, other, result, geometry, exclusive, reverse, correction}, device};
+           })
+      .def_ro("spare_bytes", &Launcher::spare_bytes)
       .def_prop_ro("scratch_bytes", [](const Launcher& self) { return Workspace::bytes_for(self.capacity()); })
       .def("launch", &Launcher::launch, CallsCuda());
-  module.def("raise_offset_fault", throw_offset_fault);
+  module.def("raise_noted_fault", throw_noted_fault);
   bind_ownership(module);
 }
 

@@ -1,29 +1,20 @@
+// Sums and dots along an axis.
 #include "dispatch.cuh"
 
 namespace sumscan::python {
+namespace {
 
 cudaError_t run_sum(const Job& job) {
-  return with_numbers(job, [&](const auto* in) {
-    return along_axis_or_segments(job, [&](Workspace& workspace, auto layout) {
-      return sum(workspace, in, totals_for(in, job), layout, job.stream);
-    });
-  });
-}
-
-cudaError_t run_exact_sum(const Job& job) {
-  return with_floats(job, [&](const auto* in) {
-    return along_rows(job, [&](Workspace& workspace, auto layout) {
-      return exact_sum(workspace, in, totals_for(in, job), layout, job.stream);
-    });
-  });
+  return reduce_along_axis<of_numbers>(job, [&](auto&&... operands) { return sum(operands..., job.stream); });
 }
 
 cudaError_t run_dot(const Job& job) {
-  return with_numbers(job, [&](const auto* a) {
-    return along_any_axis(job, [&](Workspace& workspace, auto layout) {
-      return dot(workspace, a, static_cast<decltype(a)>(job.other), totals_for(a, job), layout, job.stream);
-    });
+  return reduce_along_axis<of_numbers>(job, [&](Workspace& workspace, auto a, auto out, auto layout) {
+    return dot(workspace, a, static_cast<decltype(a)>(job.other), out, layout, job.stream);
   });
 }
 
+const Kernel kernels[] = {{"sum", run_sum}, {"dot", run_dot}};
+
+}  // namespace
 }  // namespace sumscan::python

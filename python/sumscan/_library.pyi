@@ -7,13 +7,18 @@ class Element(enum.Enum):
     bfloat16 = 3
     int32 = 4
     int64 = 5
+    uint8 = 6
+    int8 = 7
+    int16 = 8
 
 class Layout(enum.Enum):
-    flat = 0
-    rows = 1
-    columns = 2
-    segments32 = 3
-    segments64 = 4
+    rows = 0
+    columns = 1
+    segments = 2
+    wide_segments = 3
+    indices = 4
+    wide_indices = 5
+    prepared_indices = 6
 
 class Geometry:
     layout: Layout
@@ -25,14 +30,27 @@ class Geometry:
     def __init__(self, layout: Layout, outer: int, length: int, inner: int, row_stride: int, parts: int, /) -> None: ...
 
 class Launcher:
+    spare_bytes: int
     def __init__(
-        self, kernel: str, element: Element, geometry: Geometry, exclusive: bool, reverse: bool, device: int, /
+        self,
+        kernel: str,
+        element: Element,
+        other: Element,
+        result: Element,
+        geometry: Geometry,
+        exclusive: bool,
+        reverse: bool,
+        correction: float,
+        device: int,
+        /,
     ) -> None: ...
     @property
     def scratch_bytes(self) -> int: ...
-    def launch(self, input: int, other: int, output: int, stream: int, scratch: int, /) -> None: ...
+    def launch(
+        self, input: int, other: int, third: int, output: int, stream: int, spare: int, scratch: int, /
+    ) -> None: ...
 
-def raise_offset_fault() -> None: ...
+def raise_noted_fault() -> None: ...
 
 class OnDevice:
     def __init__(self, device: int, /) -> None: ...

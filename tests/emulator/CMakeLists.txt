@@ -51,6 +51,6 @@ function(add_emulated_library_tests name architecture chosen)
 endfunction()
 add_emulated_library_tests(emulated 900 *
                            exact exact_state indices numbers operators part_floats part_forms parts recurrence scans
-                           sources sums wide)
+                           sources statistics sums wide)
 # The paths differ only in how they load, store and reduce a warp, which these reach.
 add_emulated_library_tests(emulated_portable 750 Small/*:*Bits*:Reverse/* parts part_floats scans)

@@ -116,7 +116,6 @@ def test_a_full_queue_behind_a_host_callback_is_no_deadlock(tmp_path):
 
 
 COPYING_CALLS = {
-    "narrow": lambda cupy: (sumscan.sum, cupy.ones(N, "i1")),
     "view": lambda cupy: (total, cupy.ones(2 * N, "f4")[::2]),
     "exact columns": lambda cupy: (lambda x: sumscan.sum(x, 0, exact=True), cupy.ones((N // 2, 2), "f4")),
     "offsets": lambda cupy: (partial(sumscan.segment_sum, cupy.ones(N, "f4")), cupy.arange(N, dtype="i4")[::2]),
@@ -145,6 +144,24 @@ def test_a_hidden_copy_lives_as_long_as_its_graph(cupy, name):
         while pool.used_bytes() > 0:  # CUDA tells of a graph's end from a thread of its own
             assert time.monotonic() < deadline
             call(x).get()
+
+
+def test_the_steps_of_a_call_and_its_spare_memory_live_as_long_as_their_graph(cupy):
+    x, index = cupy.ones((4, 1000, 8), "i1"), cupy.arange(4, dtype="i4") % 2
+
+    def calls():
+        return [sumscan.sum(x, (0, 2), dtype="f4"), sumscan.cumsum(x, 1, dtype="i4"), sumscan.index_sum(x, index, 2)]
+
+    with cupy.cuda.Stream() as stream:
+        expected = [result.get() for result in calls()]
+        stream.begin_capture()
+        results = [calls() for _ in range(3)]
+        graph = stream.end_capture()
+        others = [cupy.full(size, 7, "i4") for size in (2, 4000, 32000, 100_000)]
+        graph.launch()
+        assert len({result.data.ptr for some in results for result in some}) == 9
+        assert all((result.get() == one).all() for some in results for result, one in zip(some, expected, strict=True))
+        assert all((other.get() == 7).all() for other in others)
 
 
 def test_branches_of_a_graph_share_nothing(cupy):

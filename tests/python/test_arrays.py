@@ -10,34 +10,8 @@ import numpy as np
 import pytest
 import sumscan
 from array_cases import VIEWS, axes_of
+from array_frameworks import integers
 from python_program import needs_gpu_and
-
-
-class Framework:
-    def __init__(self, name):
-        self.module = import_module(name)
-        self.placing = {"device": "cuda"} if name == "torch" else {}
-
-    def array(self, values):
-        return self.module.asarray(values, **self.placing)
-
-    def wait(self):
-        (self.module.cuda if self.placing else self.module.cuda.Device()).synchronize()
-
-    def check(self, got, expected, dtype, where=""):
-        assert isinstance(got, type(self.array([0])))
-        on_host = got.cpu().numpy() if self.placing else got.get()
-        np.testing.assert_array_equal(on_host, np.asarray(expected).astype(dtype), strict=True, err_msg=str(where))
-
-
-@pytest.fixture(params=[pytest.param(name, marks=needs_gpu_and(name)) for name in ("torch", "cupy")])
-def framework(request):
-    return Framework(request.param)
-
-
-def integers(shape, dtype="f4", least=-9, most=9, seed=0):
-    """Their sums are exact in any order."""
-    return np.random.default_rng(seed).integers(least, most + 1, size=shape).astype(dtype)
 
 
 def cumsum(x, axis, exclusive, reverse):
@@ -74,6 +48,9 @@ def check_every_function(framework, make, dtype, total):
             for reverse in (False, True):
                 got = sumscan.linear_recurrence(a_on_gpu, on_gpu, axis, reverse)
                 framework.check(got, recurrence(a, x, axis, reverse), total, (axis, reverse))
+        framework.check(sumscan.cumprod(a_on_gpu, axis), np.cumprod(a.astype("i8"), axis), total, axis)
+        running = np.maximum.accumulate(x.reshape(-1)) if axis is None else np.maximum.accumulate(x, axis)
+        framework.check(sumscan.cummax(on_gpu, axis), running, dtype, axis)
         for name, result in {"min": dtype, "max": dtype, "argmin": "i8", "argmax": "i8"}.items():
             if (x.size if axis is None else x.shape[axis]) > 0:
                 framework.check(getattr(sumscan, name)(on_gpu, axis), getattr(x, name)(axis), result, (name, axis))
@@ -83,7 +60,11 @@ def check_every_function(framework, make, dtype, total):
 
 
 def signs(shape, dtype="f4"):
-    return integers(shape, dtype, -1, 1, seed=1)
+    """A zero is rare, or a running product would show nothing."""
+    values = np.random.default_rng(1).choice(
+        [0, -1, 1], shape, p=[0.02, 0.49, 0.49] if np.prod(shape) < 999 else [1e-4, 0.5, 0.4999]
+    )
+    return (abs(values) if dtype == "u1" else values).astype(dtype)
 
 
 @pytest.mark.parametrize("view", VIEWS)
@@ -99,7 +80,7 @@ def test_every_view_along_every_axis(framework, view):
         ("f8", "f8", "f8"),
         ("i4", "i4", "i8"),
         ("i8", "i8", "i8"),
-        *((narrow, "i4", "i8") for narrow in ("?", "u1", "i1", "i2")),
+        *((narrow, narrow, "i8") for narrow in ("?", "u1", "i1", "i2")),
     ],
 )
 def test_every_dtype_over_several_tiles(framework, dtype, extreme, total):
@@ -190,12 +171,18 @@ def test_invalid_offsets_in_the_last_call_are_told_at_exit(tmp_path):
 
 @pytest.mark.parametrize("width", [5, 1000, 151936])
 def test_a_rows_bits_do_not_depend_on_its_batch_or_its_strides(framework, width):
-    x = framework.array(np.random.default_rng(3).random((33, width), "f4"))
-    transposed = framework.array(np.random.default_rng(3).random((33, width), "f4").T.copy()).T
-    for function in (sumscan.sum, sumscan.cumsum, lambda x, axis: sumscan.linear_recurrence(x, x, axis)):
+    values = np.random.default_rng(3).random((9 if framework.is_emulated else 33, width), "f4")
+    x, transposed = framework.array(values), framework.array(values.T.copy()).T
+    functions = [sumscan.sum, sumscan.mean, sumscan.var, sumscan.logsumexp, sumscan.cumsum, sumscan.logcumsumexp]
+    functions += [
+        lambda x, axis: sumscan.cumprod(1 + (x - 0.5) / 64, axis),
+        lambda x, axis: sumscan.linear_recurrence(x, x, axis),
+    ]
+    for function in functions:
         whole = function(x, -1)
         assert (function(transposed, -1) == whole).all()
-        for rows in (slice(7, 8), slice(1, 4), slice(0, 33, 4)):
+        assert (function(x[5], None) == whole[5]).all()
+        for rows in (7, slice(7, 8), slice(1, 4), slice(0, 33, 4)):
             assert (function(x[rows], -1) == whole[rows]).all()
 
 

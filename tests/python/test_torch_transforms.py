@@ -1,6 +1,6 @@
 """Every mode of differentiation, vmap, torch.compile and torch.export, against PyTorch's own operators.
 
-Each test runs on the kernels, and on the CPU with loops in their place.
+Each test runs the kernels both on a GPU and on the emulator.
 """
 
 import gc
@@ -9,7 +9,7 @@ import subprocess
 import sys
 import weakref
 from functools import partial
-from itertools import pairwise, product
+from itertools import accumulate, pairwise, product
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -25,7 +25,7 @@ assert_close = torch.testing.assert_close
 @pytest.fixture(autouse=True, params=["cpu", pytest.param("cuda", marks=needs_gpu_and("torch"))])
 def device(request, monkeypatch):
     if request.param == "cpu":
-        pytest.importorskip("cpu_launcher").install(monkeypatch)
+        pytest.importorskip("emulated_launcher").install(monkeypatch)
     torch.manual_seed(0)
     yield request.param
     torch.compiler.reset()
@@ -43,14 +43,31 @@ def plain_segment_cumsum(x, offsets, **ways):
     return torch.cat([x.new_zeros(bounds[0]), *parts, x.new_zeros(len(x) - bounds[-1])])
 
 
-def plain_recurrence(a, b, axis=-1, reverse=False):
+def plain_recurrence(a, b, axis=-1, reverse=False, initial=None):
+    a, b = torch.broadcast_tensors(a, b)
     if axis is None or a.ndim == 0:
         return plain_recurrence(a.reshape(-1), b.reshape(-1), 0, reverse).reshape(-1 if axis is None else ())
     order = slice(None, None, -1 if reverse else 1)
-    steps = []
+    steps = [] if initial is None else [initial]
     for gate, term in zip(a.unbind(axis)[order], b.unbind(axis)[order], strict=True):
         steps.append(gate * steps[-1] + term if steps else term)
-    return torch.stack(steps[order], axis)
+    return torch.stack(steps[initial is not None :][order], axis)
+
+
+def plain_index_sum(x, index, size):
+    return torch.stack(
+        [sum((row for row, part in zip(x, index, strict=True) if part == p), 0 * x[0]) for p in range(size)]
+    )
+
+
+def plain_scan(combine):
+    """PyTorch's own have no forward mode, or no second derivative."""
+
+    def scan(x, axis=None):
+        x, axis = (x.reshape(-1), 0) if axis is None else (x, axis)
+        return torch.stack(list(accumulate(x.unbind(axis), combine)), axis)
+
+    return scan
 
 
 class Bounds(list):
@@ -61,12 +78,20 @@ class Bounds(list):
 
 
 PLAIN = SimpleNamespace(
-    sum=lambda x, axis=None, exact=False: x.sum(axis),
+    sum=lambda x, axis=None, exact=False, keepdims=False: x.sum(axis, keepdims),
+    mean=lambda x, axis=None: x.mean(axis),
+    var=lambda x, axis=None, correction=0: x.var(axis, correction=correction),
+    logsumexp=lambda x, axis=None: x.exp().sum(axis).log(),
+    cumprod=plain_scan(torch.mul),
+    cummax=plain_scan(torch.maximum),
+    logcumsumexp=lambda x, axis=None: plain_cumsum(x.exp(), axis).log(),
+    index_sum=plain_index_sum,
+    prepare_index=lambda index, size: index,
     dot=lambda a, b, axis=None: (a * b).sum(axis),
     min=lambda x, axis=(): x.amin(axis),
     max=lambda x, axis=(): x.amax(axis),
     cumsum=plain_cumsum,
-    segment_sum=lambda x, offsets: torch.stack([x[start:end].sum() for start, end in pairwise(offsets.tolist())]),
+    segment_sum=lambda x, offsets: torch.stack([x[start:end].sum(0) for start, end in pairwise(offsets.tolist())]),
     segment_cumsum=plain_segment_cumsum,
     linear_recurrence=plain_recurrence,
 )
@@ -90,6 +115,19 @@ CALLS = {
     "reverse recurrence": lambda ss, a, b, offsets: ss.linear_recurrence(a, b, 0, reverse=True),
     "flattened recurrence": lambda ss, a, b, offsets: ss.linear_recurrence(a, b, None),
     "scalar recurrence": lambda ss, a, b, offsets: ss.linear_recurrence(a[0, 0], b[0, 0]),
+    "recurrence from a state": lambda ss, a, b, offsets: ss.linear_recurrence(a[0], b, 1, True, initial=a[:, 1]),
+    "sum of two axes": lambda ss, a, b, offsets: ss.sum(torch.stack([a, b]), (0, 2), keepdims=True),
+    "mean": lambda ss, a, b, offsets: ss.mean(a, 1),
+    "var": lambda ss, a, b, offsets: ss.var(a, -1, correction=1),
+    "logsumexp": lambda ss, a, b, offsets: ss.logsumexp(a, 0),
+    "cumprod": lambda ss, a, b, offsets: ss.cumprod(a, 1),
+    "cummax": lambda ss, a, b, offsets: ss.cummax(a),
+    "logcumsumexp": lambda ss, a, b, offsets: ss.logcumsumexp(a, -1),
+    "segment sum of rows": lambda ss, a, b, offsets: ss.segment_sum(torch.stack([a, b], 2).reshape(-1, 2), offsets),
+    "index sum": lambda ss, a, b, offsets: ss.index_sum(a.reshape(-1)[:5], offsets, 6),
+    "index sum of rows": lambda ss, a, b, offsets: ss.index_sum(
+        torch.cat([a, b, a])[:5], ss.prepare_index(offsets, 6), 6
+    ),
 }
 
 
@@ -226,6 +264,48 @@ def test_tied_extremes_share_the_derivative_and_a_nan_takes_it(device):
     assert func.grad(sumscan.max)(many).unique().tolist() == [2**-17]
 
 
+def test_a_zero_a_mask_and_a_tie_have_the_derivatives_that_pytorch_gives(device):
+    cases = {
+        "cumprod": ([2, 0, 3, 0, 5], lambda x: x.cumprod(0)),
+        "cummax": ([1, 3, 3, 2, 4], lambda x: x.cummax(0).values),
+        "logsumexp": ([-torch.inf, 1000, 999, -torch.inf], lambda x: x.logsumexp(0)),
+        "logcumsumexp": ([-900, -torch.inf, 1000, 999], lambda x: x.logcumsumexp(0)),
+        "var": ([1e4, 1e4 + 1, 1e4 + 3], lambda x: x.var(correction=0)),
+    }
+    for (name, (values, plain)), jacobian in product(cases.items(), (func.jacfwd, func.jacrev)):
+        x = torch.tensor(values, dtype=torch.float32, device=device)
+        tolerance = 1e-4 if name.startswith("log") else 1e-6  # an output near 1000 is rounded by that much
+        got, expected = jacobian(partial(getattr(sumscan, name), axis=0))(x), func.jacrev(plain)(x.double())
+        assert_close(got, expected.float(), rtol=tolerance, atol=0)
+    masked = torch.full((3,), -torch.inf, device=device)
+    for f in (sumscan.logsumexp, sumscan.logcumsumexp):
+        assert backward(f, masked).tolist() == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("dtype", "result"), [(torch.float32, None), (torch.bfloat16, None), (torch.float16, torch.float16)]
+)
+@pytest.mark.parametrize(("shape", "axis"), [((3, 9000), 1), ((2, 70, 5), 1), ((4, 3), None), ((0, 3), 1)])
+@pytest.mark.parametrize("reverse", [False, True])
+def test_a_recurrences_backward_pass_is_one_kernel(device, dtype, result, shape, axis, reverse):
+    a, b = (torch.rand(shape, device=device).to(dtype).requires_grad_() for _ in range(2))
+    out = sumscan.linear_recurrence(a, b, axis, reverse, dtype=result)
+    assert {saved.data_ptr() for saved in out.grad_fn.saved_tensors} == {a.data_ptr(), out.data_ptr()}
+    grad = torch.rand_like(out)
+    in_steps = torch.autograd.grad(out, (a, b), grad, create_graph=True)
+
+    class Calls(torch.utils._python_dispatch.TorchDispatchMode):
+        def __torch_dispatch__(self, operator, types, args=(), kwargs=None):
+            calls.extend([] if operator.is_view else [operator.namespace])
+            return operator(*args, **(kwargs or {}))
+
+    calls = []
+    with Calls():
+        at_once = torch.autograd.grad(out, (a, b), grad)
+    assert calls == ["sumscan"]
+    assert_close(at_once, in_steps)
+
+
 def test_an_index_is_a_constant(device):
     x = torch.tensor([1.0, 5, 2], device=device)
     for jacobian in (func.jacfwd, func.jacrev):
@@ -298,6 +378,16 @@ def test_vmap_does_not_hide_invalid_offsets(device, bad, place):
         sumscan.sum(func.vmap(sumscan.segment_sum)(xs, offsets).cpu().to(device))
 
 
+def test_vmap_over_an_index_and_over_states(device):
+    x, index = torch.rand(4, 2, device=device), torch.tensor([[0, 2, 2, 1], [1, 1, 1, 1]], device=device)
+    expected = torch.stack([plain_index_sum(x, one.tolist(), 3) for one in index])
+    assert_close(func.vmap(lambda one: sumscan.index_sum(x, one, 3))(index), expected)
+    assert_close(func.vmap(lambda one: sumscan.index_sum(x, sumscan.prepare_index(one, 3), 3))(index), expected)
+    assert_close(func.vmap(lambda row: sumscan.exact_result(sumscan.exact_state(row), x.dtype))(x), x.sum(1))
+    with pytest.raises(IndexError, match=r"index\[1\]"):
+        sumscan.sum(func.vmap(lambda one: sumscan.index_sum(x, one, 2))(index).cpu().to(device))
+
+
 def test_vmap_names_a_bad_axis_as_the_caller_sees_it(device):
     with pytest.raises(IndexError, match=r"axis -2 is out of range for the shape \(3,\)"):
         func.vmap(partial(sumscan.sum, axis=-2))(torch.ones(2, 3, device=device))
@@ -307,6 +397,7 @@ def test_the_operators_keep_pytorchs_rules(device):
     a, b = operands(device)
     offsets = torch.tensor([1, 1, 2], device=device)
     cases = {"cumsum": (a.T, None, 0), "linear_recurrence": (a, b, -1), "segment_sum": (a[0], offsets, None)}
+    cases |= {"var": (a, None, 1, None, 1.0), "index_sum": (a.T, offsets, None, None, 4), "cumprod": (a, None, 0)}
     for name, arguments in (cases | {"max": (a, None, 1)}).items():
         leaves = [x.detach().requires_grad_(x.is_floating_point()) if torch.is_tensor(x) else x for x in arguments]
         assert set(torch.library.opcheck(getattr(torch.ops.sumscan, name), leaves).values()) == {"SUCCESS"}
@@ -383,8 +474,8 @@ def test_importing_the_package_is_enough_to_load_a_program(device, imports, tmp_
         import {imports.replace(",", "; importlib.util.find_spec('torch'); import")}
         program = torch.export.load("scan.pt2").module()
         if "{device}" == "cpu":
-            import cpu_launcher, pytest
-            cpu_launcher.install(pytest.MonkeyPatch())
+            import emulated_launcher, pytest
+            emulated_launcher.install(pytest.MonkeyPatch())
         print(program(torch.ones(3, device="{device}")).tolist())"""
     path = os.pathsep.join([str(Path(__file__).parent), os.environ.get("PYTHONPATH", "")])
     printed = subprocess.check_output(

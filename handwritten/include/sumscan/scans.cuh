@@ -3,6 +3,8 @@
 #pragma once
 
 #include <sumscan/detail/calls/forms.cuh>
+#include <sumscan/detail/operands/log_sum.cuh>
+#include <sumscan/detail/operands/product.cuh>
 
 namespace sumscan {
 
@@ -61,6 +63,26 @@ template <class In, class Out, class Layout, class Op, detail::IfIterators<In, O
 static cudaError_t inclusive_scan(Workspace& workspace, In in, Out out, Layout n, Op op, NoInitial /*no_initial*/,
                                   cudaStream_t stream = nullptr) {
   return detail::scan<true>(workspace, in, out, n, detail::MonoidFor<detail::OperandType<In, Out>, Op>{op}, {}, stream);
+}
+
+/// out[i] = in[0] * ... * in[i]
+template <class In, class Out, class Layout, detail::IfIterators<In, Out> = 0>
+static cudaError_t cumprod(Workspace& workspace, In in, Out out, Layout n, cudaStream_t stream = nullptr) {
+  static_assert(detail::is_real<detail::ValueOf<In>>, "cumprod takes integers and floats");
+  return detail::scan<true>(workspace, in, out, n, detail::Multiplier<detail::SumType<In, Out>>{}, {}, stream);
+}
+
+/// out[i] is the greatest of in[0] to in[i], or NaN from the first one on.
+template <class In, class Out, class Layout, detail::IfIterators<In, Out> = 0>
+static cudaError_t cummax(Workspace& workspace, In in, Out out, Layout n, cudaStream_t stream = nullptr) {
+  return inclusive_scan(workspace, in, out, n, Max{}, no_initial, stream);
+}
+
+/// out[i] = log(exp(in[0]) + ... + exp(in[i]))
+template <class In, class Out, class Layout, detail::IfIterators<In, Out> = 0>
+static cudaError_t logcumsumexp(Workspace& workspace, In in, Out out, Layout n, cudaStream_t stream = nullptr) {
+  static_assert(detail::are_floats<In>, "logcumsumexp takes floats");
+  return detail::scan<true>(workspace, in, out, n, detail::LogSum<detail::SumType<In, Out>>{}, {}, stream);
 }
 
 /// out[i] = a[i] * out[i-1] + b[i]. The first output of a part is its b. Reversed, out[i+1] takes the place of

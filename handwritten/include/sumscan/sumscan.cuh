@@ -13,5 +13,6 @@
 #include <sumscan/promises.cuh>
 #include <sumscan/reductions.cuh>
 #include <sumscan/scans.cuh>
+#include <sumscan/statistics.cuh>
 #include <sumscan/transformed.cuh>
 #include <sumscan/workspace.cuh>

@@ -20,7 +20,7 @@
 
 // A file that is compiled for one command gets only the operations, types and layouts in these sets of bits.
 #ifndef SUMSCAN_WANTED_OPS
-#define SUMSCAN_WANTED_OPS (~0U)
+#define SUMSCAN_WANTED_OPS (~0ULL)
 #define SUMSCAN_WANTED_TYPES (~0U)
 #define SUMSCAN_WANTED_LAYOUTS (~0U)
 #endif
@@ -242,7 +242,7 @@ Call<T> restore(const ErasedCall& call) {
 }
 
 template <class Enum>
-constexpr bool is_among(unsigned wanted, Enum value) {
+constexpr bool is_among(std::uint64_t wanted, Enum value) {
   return (wanted >> static_cast<unsigned>(value) & 1U) != 0;
 }
 

@@ -42,6 +42,9 @@ struct OperationDefaults {
   static constexpr bool terms_cancel = true;    // false if elements of either sign make terms of one sign
   static constexpr int compounding_input = -1;  // the input, if any, whose elements multiply all the earlier terms
 
+  /// False if it divides, or takes logarithms, so that it rounds on exact data too.
+  static constexpr bool keeps_data_exact = true;
+
   static constexpr bool usual = true;  // whether it runs when no operation is named
 
   /// What the judge tries beside the kinds of data that every operation gets.
@@ -111,6 +114,7 @@ Operation operation_of(TypeList<T...> /*types*/) {
   Operation operation{Definition::op,        Definition::name,           Definition::extent,
                       Definition::factors,   Definition::terms_cancel,   Definition::usual,
                       Definition::backwards, Definition::is_running_sum, Definition::compounding_input};
+  operation.keeps_data_exact = Definition::keeps_data_exact;
   (add_evaluator<Definition, T>(operation), ...);
   return operation;
 }

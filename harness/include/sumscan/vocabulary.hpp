@@ -18,22 +18,24 @@ namespace sumscan::bench {
 enum class Op : std::uint8_t {
   sum, dot, inclusive_scan, exclusive_scan, min, max, argmin, argmax, reverse_scan, linear_recurrence,
   sum_of_magnitudes, complex_sum, xor_reduce, xor_scan, affine_scan,  // as a library's user would write them
+  mean, var, logsumexp, cumprod, cummax, logcumsumexp,
 };
 // clang-format on
-constexpr int op_slots = 32;  // the upper half is for other projects
+constexpr int own_ops = 16;  // the last slots, which are for other projects
+constexpr int op_slots = 24 + own_ops;
 
 /// The name for an operation that another project declares. Each takes its own `number`, from 0 to 15.
 template <int number>
 constexpr Op own_op() {
-  static_assert(number >= 0 && number < op_slots / 2, "a project's own operations are numbered from 0 to 15");
-  return static_cast<Op>(op_slots / 2 + number);
+  static_assert(number >= 0 && number < own_ops, "a project's own operations are numbered from 0 to 15");
+  return static_cast<Op>(op_slots - own_ops + number);
 }
 
 __host__ __device__ constexpr bool is_scan(Op op) { return op == Op::inclusive_scan || op == Op::exclusive_scan; }
 __host__ __device__ constexpr bool is_extremum(Op op) { return op == Op::min || op == Op::max; }
 __host__ __device__ constexpr bool is_arg_extremum(Op op) { return op == Op::argmin || op == Op::argmax; }
 
-/// A set of an enumeration's values, from among its first 32.
+/// A set of an enumeration's values, from among its first 64.
 template <class Enum>
 class SetOf {
  public:
@@ -49,10 +51,10 @@ class SetOf {
   }
 
  private:
-  static constexpr unsigned bit(Enum member) {
-    return static_cast<int>(member) < 32 ? 1U << static_cast<unsigned>(member) : 0;
+  static constexpr std::uint64_t bit(Enum member) {
+    return static_cast<int>(member) < 64 ? std::uint64_t{1} << static_cast<unsigned>(member) : 0;
   }
-  unsigned bits_ = 0;
+  std::uint64_t bits_ = 0;
 };
 
 using Ops = SetOf<Op>;
@@ -61,6 +63,8 @@ constexpr Ops sum_and_dot{Op::sum, Op::dot};
 constexpr Ops reductions{Op::sum, Op::dot, Op::min, Op::max};
 constexpr Ops scans{Op::inclusive_scan, Op::exclusive_scan};
 constexpr Ops arg_extrema{Op::argmin, Op::argmax};
+constexpr Ops statistics{Op::mean, Op::var, Op::logsumexp};
+constexpr Ops running_statistics{Op::cumprod, Op::cummax, Op::logcumsumexp};
 
 /// How the elements fall into parts, each of which gets its own result or scan.
 enum class LayoutKind : std::uint8_t {
@@ -92,7 +96,8 @@ constexpr bool is_narrow(Type type) { return type >= Type::u8; }
 constexpr bool is_defined(Op op, Type type) {
   const bool is_wide_float = type == Type::f32 || type == Type::f64;
   if (is_extremum(op) || is_arg_extremum(op)) return !is_narrow(type);
-  if (op == Op::linear_recurrence) return is_wide_float || type == Type::bf16;
+  if ((statistics | running_statistics | Ops{Op::linear_recurrence}).contains(op))
+    return is_wide_float || type == Type::bf16;
   if (Ops{Op::sum_of_magnitudes, Op::complex_sum}.contains(op)) return is_wide_float;
   if (Ops{Op::xor_reduce, Op::xor_scan, Op::affine_scan}.contains(op)) return type == Type::i32 || type == Type::i64;
   return true;

@@ -1,6 +1,6 @@
 """The library on CuPy's arrays."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager, closing
 from typing import Any
 
@@ -25,9 +25,9 @@ class CuPyArrays:
     def dtype_named(self, name: str) -> Any:
         return cupy.dtype(name)
 
-    def dense_copy(self, x: Any, dtype: Any, order: tuple[int, ...] | None) -> Any:
+    def dense_copy(self, x: Any, order: tuple[int, ...] | None) -> Any:
         with closing(OnDevice(x.data.device_id)):
-            return (x if order is None else x.transpose(order)).astype(dtype, order="C", copy=False)
+            return (x if order is None else x.transpose(order)).astype(x.dtype, order="C", copy=False)
 
     def empty(self, beside: Any, shape: tuple[int, ...], dtype: Any) -> Any:
         device = beside.data.device_id
@@ -60,6 +60,29 @@ class CuPyArrays:
 CUPY = CuPyArrays()
 
 
-def call(form: str, axis: int | None, x: Any, other: Any) -> Any:
+# The rest makes this module a Binding; see composing.py.
+
+xp: Any = cupy
+
+
+def call(form: str, options: tuple[Any, ...], x: Any, other: Any = None, third: Any = None) -> Any:
     release_finished()
-    return launch(CUPY, form, axis, x, other)
+    return launch(CUPY, form, options, x, other, third)
+
+
+def name_of(dtype: Any) -> str:
+    return str(cupy.dtype(dtype).name)
+
+
+def cast(x: Any, dtype: str) -> Any:
+    return x.astype(dtype, copy=False)
+
+
+def in_steps(beside: Any, compute: Callable[[], Any]) -> Any:
+    device, allocator = beside.data.device_id, cupy.cuda.get_allocator()
+    with closing(OnDevice(device)), temporaries(device):
+        result = compute()
+        if cupy.cuda.get_allocator() is allocator:
+            return result
+        with cupy.cuda.using_allocator(allocator):  # or a later call would use the result's memory again
+            return result.copy()

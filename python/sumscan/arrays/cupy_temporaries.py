@@ -23,6 +23,7 @@ class Kept(NamedTuple):
 
 _kept: list[Kept] = []
 _lock = threading.Lock()
+_inside = threading.local()
 
 
 def release_finished() -> None:
@@ -61,12 +62,14 @@ def _allocating_from(buffers: list[Any]) -> Iterator[None]:
 @contextmanager
 def temporaries(device: int) -> Iterator[None]:
     stream = cupy.cuda.get_current_stream(device)
-    if stream.ptr == 0:  # the default stream never ends, and cannot be captured
+    # The default stream never ends, and cannot be captured. An enclosing context keeps this one's arrays too.
+    if stream.ptr == 0 or getattr(_inside, "context", False):
         yield
         return
     kept = _take(Owner(device, stream.ptr), stream)
     # CuPy gives no device to the streams that it only wraps: a thread's default stream, and other libraries'.
     cupy_made_it = isinstance(stream, cupy.cuda.Stream) and stream.device_id == device
+    _inside.context = True
     try:
         if cupy_made_it and not kept.owner.is_graph:
             yield
@@ -74,6 +77,7 @@ def temporaries(device: int) -> Iterator[None]:
             with _allocating_from(kept.buffers):
                 yield
     finally:
+        _inside.context = False
         kept.claim.extend(stream.ptr)
         with _lock:
             _kept.append(kept._replace(stream=stream) if cupy_made_it else kept)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from .._library import Geometry, Layout
-from .forms import WIDENED, Facts, Form
+from .forms import Facts, Form, Options
 
 
 class Arrangement(NamedTuple):
@@ -18,16 +18,14 @@ class Arrangement(NamedTuple):
     order: tuple[int, ...] | None = None  # of the axes in that copy
 
 
-def arrange(form: Form, axis: int | None, x: Facts, other: Facts | None) -> Arrangement:
-    inputs = [x] if other is None else [x, other]
-    widens = x.dtype in WIDENED
-    copies = widens or not all(map(_is_dense, inputs))
+def arrange(form: Form, options: Options, arrays: Sequence[Facts]) -> Arrangement:
+    x, axis = arrays[0], options.axis
+    copies = not all(map(_is_dense, arrays))
+    if form.other in ("offsets", "index") or form.function == "prepare_index":
+        return Arrangement(_in_parts(form, options, arrays), copies)
     size = math.prod(x.shape)
-    if form.other == "offsets" and other is not None:
-        layout = Layout.segments32 if other.dtype == "int32" else Layout.segments64
-        return Arrangement(Geometry(layout, 1, size, 1, size, other.shape[0] - 1), copies)
     if axis is None or len(x.shape) <= 1:
-        return Arrangement(Geometry(Layout.flat, 1, size, 1, size, 1), copies)
+        return Arrangement(Geometry(Layout.rows, 1, size, 1, size, 1), copies)
 
     axis %= len(x.shape)
     outer, length, inner = math.prod(x.shape[:axis]), x.shape[axis], math.prod(x.shape[axis + 1 :])
@@ -38,9 +36,20 @@ def arrange(form: Form, axis: int | None, x: Facts, other: Facts | None) -> Arra
         order = (*range(axis), *range(axis + 1, len(x.shape)), axis)
         return Arrangement(Geometry(Layout.rows, parts, length, 1, length, parts), True, order)
 
-    strides = {_row_stride(array, axis) for array in inputs}
-    stride = strides.pop() if copies and not widens and len(strides) == 1 else None
+    strides = {_row_stride(array, axis) for array in arrays}
+    stride = strides.pop() if copies and len(strides) == 1 and form.other != "output" else None
     return Arrangement(Geometry(Layout.rows, parts, length, 1, stride or length, parts), copies and stride is None)
+
+
+def _in_parts(form: Form, options: Options, arrays: Sequence[Facts]) -> Geometry:
+    length, *row = arrays[0].shape
+    if form.other == "offsets":
+        layout, parts = Layout.wide_segments if row else Layout.segments, arrays[1].shape[0] - 1
+    elif form.other == "index" and not row:
+        layout, parts = Layout.indices, options.number
+    else:
+        layout, parts = Layout.prepared_indices if len(arrays) == 3 else Layout.wide_indices, options.number
+    return Geometry(layout, 1, length, math.prod(row), length, parts)
 
 
 def _step_of(shape: tuple[int, ...], strides: Sequence[float]) -> float | None:

@@ -7,11 +7,11 @@ from contextlib import AbstractContextManager
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, Protocol
 
-from .._library import Element, Launcher, Owner, raise_offset_fault
-from .forms import FORMS, WIDENED, Facts, result_of
-from .geometry import arrange
+from .._library import Element, Launcher, Owner, raise_noted_fault
+from .forms import FORMS, Facts, Options, check_third, result_of
+from .geometry import Arrangement, arrange
 
-atexit.register(raise_offset_fault)  # no later call may come to raise it
+atexit.register(raise_noted_fault)  # no later call may come to raise it
 
 
 class Framework(Hashable, Protocol):
@@ -22,7 +22,7 @@ class Framework(Hashable, Protocol):
 
     def dtype_named(self, name: str) -> Any: ...
 
-    def dense_copy(self, x: Any, dtype: Any, order: tuple[int, ...] | None) -> Any:
+    def dense_copy(self, x: Any, order: tuple[int, ...] | None) -> Any:
         """Row-major, with its axes in that order. It may be `x` itself."""
 
     def empty(self, beside: Any, shape: tuple[int, ...], dtype: Any) -> Any: ...
@@ -43,43 +43,54 @@ class Framework(Hashable, Protocol):
     def current_stream(self, device: int) -> int: ...
 
 
-class Copy(NamedTuple):
-    dtype: Any
-    other_dtype: Any
-    order: tuple[int, ...] | None
-
-
 class Plan(NamedTuple):
     shape: tuple[int, ...]
     dtype: Any
     like_input: bool  # whether the result has the input's shape, dtype and strides
     device: int
-    copy: Copy | None
-    launcher: Launcher | None  # an empty result needs none, unless it has offsets to check
+    is_direct: bool  # whether it needs no temporary array
+    arrangement: Arrangement
+    launcher: Launcher | None  # an empty result needs none, unless it has offsets or indices to check
 
 
-def launch(framework: Framework, form: str, axis: int | None, x: Any, other: Any = None, out: Any = None) -> Any:
-    """`out` is for the harness, which has a dense array ready."""
+def launch(
+    framework: Framework,
+    form: str,
+    options: tuple[Any, ...],
+    x: Any,
+    other: Any = None,
+    third: Any = None,
+    out: Any = None,
+) -> Any:
+    """`options` are the first few of Options. `out` is for the harness, which has a dense array ready."""
     signature = framework.signature
-    shape, dtype, like_input, device, copy, launcher = _plan(
-        framework, form, axis, signature(x), None if other is None else signature(other)
+    shape, dtype, like_input, device, is_direct, arrangement, launcher = _plan(
+        framework,
+        form,
+        options,
+        signature(x),
+        None if other is None else signature(other),
+        None if third is None else signature(third),
     )
     if out is None:
         out = framework.empty_like(x) if like_input else framework.empty(x, shape, dtype)
     if launcher is None:
         return out
     address, stream = framework.address, framework.current_stream(device)
-    if copy is None:
+    if is_direct:
         try:
-            launcher.launch(address(x), 0 if other is None else address(other), address(out), stream, 0)
+            launcher.launch(address(x), 0 if other is None else address(other), 0, address(out), stream, 0, 0)
             return out
         except MemoryError:
             pass  # the remedy below needs a temporary
     with framework.temporaries(device):
-        if copy is not None:
-            x = framework.dense_copy(x, copy.dtype, copy.order)
-            other = None if other is None else framework.dense_copy(other, copy.other_dtype, copy.order)
-        start = partial(launcher.launch, address(x), 0 if other is None else address(other), address(out), stream)
+        arrays = [x, other, third]
+        if arrangement.copies:
+            arrays = [None if array is None else framework.dense_copy(array, arrangement.order) for array in arrays]
+        spare_bytes = launcher.spare_bytes
+        spare = framework.empty(x, (spare_bytes,), framework.dtype_named("uint8")) if spare_bytes else None
+        first, second, last, spared = (0 if array is None else address(array) for array in (*arrays, spare))
+        start = partial(launcher.launch, first, second, last, address(out), stream, spared)
         try:
             start(0)
         except MemoryError:
@@ -92,25 +103,31 @@ def launch(framework: Framework, form: str, axis: int | None, x: Any, other: Any
     return out
 
 
+def _element(dtype: str) -> Element:
+    return Element["uint8" if dtype == "bool" else dtype]
+
+
 @lru_cache(maxsize=4096)
-def _plan(framework: Framework, name: str, axis: int | None, signature: Any, other_signature: Any) -> Plan:
-    form = FORMS[name]
-    x = framework.facts(signature)
-    other = None if other_signature is None else framework.facts(other_signature)
-    shape, dtype = result_of(form, axis, x, other)
+def _plan(framework: Framework, name: str, given: tuple[Any, ...], *signatures: Any) -> Plan:
+    form, options = FORMS[name], Options(*given)
+    arrays = [framework.facts(signature) for signature in signatures if signature is not None]
+    x, other = arrays[0], arrays[1] if len(arrays) > 1 else None
+    shape, dtype = result_of(form, options, x, other)
+    if len(arrays) == 3:
+        check_third(form, options, *arrays)
     device = int(x.device.partition(":")[2])
 
-    element, other_element = (WIDENED.get(array.dtype, array.dtype) for array in (x, other or x))
-    geometry, copies, order = arrange(form, axis, x, other)
-    copy = Copy(framework.dtype_named(element), framework.dtype_named(other_element), order)
-    launcher = Launcher(form.kernel, Element[element], geometry, form.exclusive, form.reverse, device)
+    arrangement = arrange(form, options, arrays)
+    elements = _element(x.dtype), _element((other or x).dtype), _element(dtype)
+    ways = form.exclusive, form.reverse
+    launcher = Launcher(form.function, *elements, arrangement.geometry, *ways, options.number, device)
     row_major = [math.prod(shape[later:]) for later in range(1, len(shape) + 1)]
-    like_input = (shape, dtype, row_major) == (x.shape, x.dtype, list(x.strides))
     return Plan(
         shape,
         framework.dtype_named(dtype),
-        like_input,
+        (shape, dtype, row_major) == (x.shape, x.dtype, list(x.strides)),
         device,
-        copy if copies else None,
-        None if 0 in shape and form.other != "offsets" else launcher,
+        not arrangement.copies and launcher.spare_bytes == 0 and len(arrays) < 3,
+        arrangement,
+        None if 0 in shape and form.other not in ("offsets", "index") else launcher,
     )

@@ -23,8 +23,8 @@ class TorchArrays:
     def dtype_named(self, name: str) -> Any:
         return getattr(torch, name)
 
-    def dense_copy(self, x: Any, dtype: Any, order: tuple[int, ...] | None) -> Any:
-        return (x if order is None else x.permute(order)).contiguous().to(dtype)
+    def dense_copy(self, x: Any, order: tuple[int, ...] | None) -> Any:
+        return (x if order is None else x.permute(order)).contiguous()
 
     def empty(self, beside: Any, shape: tuple[int, ...], dtype: Any) -> Any:
         return beside.new_empty(size=shape, dtype=dtype)  # PyTorch parses a tuple far sooner by name

@@ -1,43 +1,53 @@
-"""Each form as a custom operator, torch.ops.sumscan.NAME(x, other, axis), and the choice of whether to use it."""
+"""Each form as a custom operator, torch.ops.sumscan.NAME(x, other, axis, ...), and the choice of whether to use it."""
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.autograd import forward_ad
 
-from .forms import FLOAT_TOTALS, FORMS, Facts, Form, result_of
+from .forms import FLOAT_TOTALS, FORMS, Facts, Form, Options, result_of
 from .launching import launch
 from .torch_arrays import TORCH
-from .torch_autograd import autograd_kernel
+from .torch_autograd import Recorder, autograd_kernel, recorder
 from .torch_batching import batched
 from .torch_compiling import refuse_tangents_from_outside
 
 _LIBRARY = torch.library.Library("sumscan", "DEF")
+_RECORDERS: dict[str, Recorder | None] = {}
 
 
 def _define(name: str, form: Form) -> None:
-    def run(x: Tensor, other: Tensor | None, axis: int | None) -> Any:
-        return launch(TORCH, name, axis, x, other)
+    # The dispatcher leaves out the last arguments where they have their defaults.
+    def run(x: Tensor, other: Tensor | None, *rest: Any) -> Any:
+        return launch(TORCH, name, rest[:3], x, other, *rest[3:])
 
-    def run_on_fakes(x: Tensor, other: Tensor | None, axis: int | None) -> Any:
-        shape, dtype = result_of(form, axis, _facts(x), None if other is None else _facts(other))
+    def run_on_fakes(x: Tensor, other: Tensor | None, *rest: Any) -> Any:
+        shape, dtype = result_of(form, Options(*rest[:3]), _facts(x), None if other is None else _facts(other))
         if dtype in FLOAT_TOTALS:
             refuse_tangents_from_outside()
         return TORCH.empty(x, shape, TORCH.dtype_named(dtype))
 
-    def run_on_batch(info: Any, dims: tuple[int | None, ...], x: Tensor, other: Any, axis: int | None) -> Any:
+    def run_on_batch(info: Any, dims: tuple[int | None, ...], x: Tensor, other: Any, *rest: Any) -> Any:
         x = _batch_first(x, dims[0], info.batch_size)
         other = None if other is None else _batch_first(other, dims[1], info.batch_size)
-        shape, _ = result_of(form, axis, _facts(x, 1), None if other is None else _facts(other, 1))
-        return batched(form, operator, x, other, axis).reshape(info.batch_size, *shape), 0
+        third = _batch_first(rest[3], dims[5], info.batch_size) if len(rest) > 3 and rest[3] is not None else None
+        options = Options(*rest[:3])
+        shape, dtype = result_of(form, options, _facts(x, 1), None if other is None else _facts(other, 1))
+        if info.batch_size == 0:
+            return TORCH.empty(x, (0, *shape), TORCH.dtype_named(dtype)), 0
+        return batched(form, operator, options, x, other, third).reshape(info.batch_size, *shape), 0
 
-    _LIBRARY.define(f"{name}(Tensor x, Tensor? other, int? axis) -> Tensor", tags=[torch.Tag.pt2_compliant_tag])
+    number = form.number or "int unused"
+    schema = f"(Tensor x, Tensor? other, int? axis, str? dtype=None, {number}=0, Tensor? third=None) -> Tensor"
+    _LIBRARY.define(name + schema, tags=[torch.Tag.pt2_compliant_tag])
     operator = getattr(torch.ops.sumscan, name).default
     # Where torch.compile leaves a call to the interpreter, it must not go on to compile these functions.
     uncompiled = torch._disable_dynamo
+    record = _RECORDERS[name] = recorder(name, form)
     _LIBRARY.impl(name, uncompiled(run), "CompositeExplicitAutograd")
-    _LIBRARY.impl(name, uncompiled(autograd_kernel(name, form)), "Autograd", with_keyset=True)
+    _LIBRARY.impl(name, uncompiled(autograd_kernel(operator, record)), "Autograd", with_keyset=True)
     torch.library.register_fake(operator, run_on_fakes, lib=_LIBRARY)
     torch.library.register_vmap(operator, uncompiled(run_on_batch), lib=_LIBRARY)
 
@@ -59,19 +69,40 @@ _dispatch_modes = torch._C._len_torch_dispatch_stack
 _is_transformed = torch._C._are_functorch_transforms_active
 _is_tracing = torch._C._is_tracing
 
+# The rest makes this module a Binding; see composing.py.
 
-def call(form: str, axis: int | None, x: Tensor, other: Tensor | None) -> Any:
+xp: Any = torch
+
+
+def call(
+    form: str, options: tuple[Any, ...], x: Tensor, other: Tensor | None = None, third: Tensor | None = None
+) -> Any:
     """The dispatcher costs several launches, so a call goes round it unless something in PyTorch has to see it."""
     if (
         _is_compiling()
         or type(x) is not Tensor
-        or x.requires_grad
         or x.is_neg()  # its memory holds the opposite of its values
-        or (other is not None and (type(other) is not Tensor or other.requires_grad or other.is_neg()))
+        or (other is not None and (type(other) is not Tensor or other.is_neg()))
         or forward_ad._current_level >= 0  # the operands may have tangents
         or _dispatch_modes()
         or _is_transformed()
         or _is_tracing()
     ):
-        return getattr(torch.ops.sumscan, form)(x, other, axis)
-    return launch(TORCH, form, axis, x, other)
+        return getattr(torch.ops.sumscan, form)(x, other, *options, *(() if third is None else (third,)))
+    if (x.requires_grad or (other is not None and other.requires_grad)) and (record := _RECORDERS[form]) is not None:
+        return record(x, other, options, lambda: launch(TORCH, form, options, x, other, third))
+    return launch(TORCH, form, options, x, other, third)
+
+
+def name_of(dtype: Any) -> str:
+    if not isinstance(dtype, (torch.dtype, str)):
+        raise TypeError(f"sumscan needs one of PyTorch's dtypes for a tensor, not {dtype!r}")
+    return str(dtype).removeprefix("torch.")
+
+
+def cast(x: Tensor, dtype: str) -> Tensor:
+    return x.to(getattr(torch, dtype))
+
+
+def in_steps(beside: Tensor, compute: Callable[[], Any]) -> Any:
+    return compute()

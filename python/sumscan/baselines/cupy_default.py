@@ -12,6 +12,9 @@ CALLS: dict[str, Callable[..., Any]] = {
     "min": lambda axis, x, out: setitem(out, ..., x.min(axis)),  # CuPy 14.2's min fails if it is given out
     "max": lambda axis, x, out: x.max(axis, out, keepdims=axis is None),
     "inclusive_scan": lambda axis, x, out: x.cumsum(axis, out.dtype, out),
+    "mean": lambda axis, x, out: x.mean(axis, out.dtype, out, keepdims=axis is None),
+    "var": lambda axis, x, out: x.var(axis, out.dtype, out, keepdims=axis is None),
+    "cumprod": lambda axis, x, out: x.cumprod(axis, out.dtype, out),
 }
 
 

@@ -14,6 +14,7 @@ FORMS = {
     "exclusive_scan": "exclusive_cumsum",
     "reverse_scan": "reverse_cumsum",
     "linear_recurrence": "linear_recurrence",
+    **{name: name for name in ("mean", "var", "logsumexp", "cumprod", "logcumsumexp")},
 }
 
 
@@ -22,7 +23,7 @@ def run(*arrays: Any, op: str, axis: int) -> None:
     from ..arrays.torch_arrays import TORCH
 
     refuse_empty_extreme(op, arrays[0].shape[axis])
-    launch(TORCH, FORMS[op], axis, arrays[0], arrays[1] if len(arrays) == 3 else None, out=arrays[-1])
+    launch(TORCH, FORMS[op], (axis,), arrays[0], arrays[1] if len(arrays) == 3 else None, out=arrays[-1])
 
 
 def declare(version: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 from .coverage import framework_kernel
@@ -12,6 +13,12 @@ CALLS: dict[str, Callable[..., Any]] = {
     "min": lambda axis, dtype, x: x.min(axis),
     "max": lambda axis, dtype, x: x.max(axis),
     "inclusive_scan": lambda axis, dtype, x: x.cumsum(axis, dtype),
+    "mean": lambda axis, dtype, x: x.mean(axis, dtype),
+    "var": lambda axis, dtype, x: x.var(axis, dtype),
+    "logsumexp": lambda axis, dtype, x: import_module("jax").nn.logsumexp(x.astype(dtype), axis),
+    "cumprod": lambda axis, dtype, x: x.cumprod(axis, dtype),
+    "cummax": lambda axis, dtype, x: import_module("jax").lax.cummax(x.astype(dtype), axis),
+    "logcumsumexp": lambda axis, dtype, x: import_module("jax").lax.cumlogsumexp(x.astype(dtype), axis),
 }
 
 

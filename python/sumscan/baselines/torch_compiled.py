@@ -13,6 +13,12 @@ CALLS: dict[str, Callable[..., Any]] = {
     "min": lambda axis, x, out: out.copy_(x.amin(axis)),
     "max": lambda axis, x, out: out.copy_(x.amax(axis)),
     "inclusive_scan": lambda axis, x, out: out.copy_(x.cumsum(axis, dtype=out.dtype)),
+    "mean": lambda axis, x, out: out.copy_(x.mean(axis, dtype=out.dtype)),
+    "var": lambda axis, x, out: out.copy_(x.to(out.dtype).var(axis, correction=0)),
+    "logsumexp": lambda axis, x, out: out.copy_(x.to(out.dtype).logsumexp(axis)),
+    "cumprod": lambda axis, x, out: out.copy_(x.cumprod(axis, dtype=out.dtype)),
+    "cummax": lambda axis, x, out: out.copy_(x.cummax(axis).values),
+    "logcumsumexp": lambda axis, x, out: out.copy_(x.to(out.dtype).logcumsumexp(axis)),
 }
 
 

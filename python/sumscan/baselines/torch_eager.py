@@ -14,6 +14,15 @@ CALLS: dict[str, Callable[..., Any]] = {
     "argmin": lambda torch, axis, x, *outputs: torch.min(x, axis, x.ndim == 1, out=outputs),
     "argmax": lambda torch, axis, x, *outputs: torch.max(x, axis, x.ndim == 1, out=outputs),
     "inclusive_scan": lambda torch, axis, x, out: torch.cumsum(x, axis, dtype=out.dtype, out=out),
+    "mean": lambda torch, axis, x, out: torch.mean(x, axis, x.ndim == 1, dtype=out.dtype, out=out),
+    "cumprod": lambda torch, axis, x, out: torch.cumprod(x, axis, dtype=out.dtype, out=out),
+    # These four have no `dtype`, so half precision is converted first.
+    "var": lambda torch, axis, x, out: torch.var(x.to(out.dtype), axis, correction=0, keepdim=x.ndim == 1, out=out),
+    "logsumexp": lambda torch, axis, x, out: torch.logsumexp(x.to(out.dtype), axis, x.ndim == 1, out=out),
+    "logcumsumexp": lambda torch, axis, x, out: torch.logcumsumexp(x.to(out.dtype), axis, out=out),
+    "cummax": lambda torch, axis, x, out: torch.cummax(
+        x.to(out.dtype), axis, out=(out, torch.empty_like(x, dtype=torch.int64))
+    ),
 }
 
 

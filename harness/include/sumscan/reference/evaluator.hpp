@@ -98,6 +98,7 @@ struct Operation {
   bool is_running_sum = false;
   int compounding_input = -1;
   Evaluator evaluators[type_count] = {};
+  bool keeps_data_exact = true;
 
   [[nodiscard]] const Evaluator& on(Type type) const { return evaluators[static_cast<int>(type)]; }
   [[nodiscard]] bool takes(Type type) const { return on(type).input_count > 0; }

@@ -33,6 +33,14 @@ __device__ Storage<T> blank() {
   return zeros;
 }
 
+/// A monoid that the kernels have no special way with.
+template <bool Commutes>
+struct PlainMonoid {
+  static constexpr bool commutes = Commutes;
+  static constexpr bool monotonic = false;
+  static constexpr bool built_in = false;
+};
+
 template <class T, class Op>
 struct UserMonoid {
   using Value = T;

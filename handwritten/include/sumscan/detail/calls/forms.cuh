@@ -60,6 +60,7 @@ cudaError_t find_extreme(Workspace& workspace, const In& in, const ValueOut& val
                          const Layout& layout, cudaStream_t stream) {
   using T = ValueOf<In>;
   static_assert(is_real<T>, "argmin and argmax take integers and floats");
+  static_assert(!needs_spare<Layout>, "argmin and argmax take neither Indices nor a wide layout");
   static_assert(!is_real<ValueOf<IndexOut>> || sizeof(ValueOf<IndexOut>) == 8, "the index has 64 bits");
   [[maybe_unused]] const Numbered<decltype(source_for(in))> source{source_for(in)};
   const PlacedOutputs<T, decltype(sink_for<T>(value)), decltype(sink_for<std::int64_t>(index))> sink{
@@ -126,6 +127,15 @@ auto undirected(const Layout& layout) {
     const std::size_t n = layout;
     return n;
   }
+}
+
+/// For a monoid that needs no initial value, even where there are no elements.
+template <class M, class In, class Sink, class Layout>
+cudaError_t reduce_floats(Workspace& workspace, const In& in, const Sink& sink, const Layout& layout,
+                          cudaStream_t stream) {
+  static_assert(are_floats<In>, "mean, var and logsumexp take floats");
+  static_assert(!is_reversed<Layout> && !is_keys<Layout>, "mean, var and logsumexp take neither a direction nor Keys");
+  return reduce_into(workspace, source_for(in), sink, undirected(layout), M{}, {}, {}, stream);
 }
 
 template <bool Inclusive, class Source, class Sink, class Layout, class M>

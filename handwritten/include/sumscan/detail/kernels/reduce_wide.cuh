@@ -184,7 +184,6 @@ template <class Source, class M, class Sink>
 cudaError_t reduce_wide(WideLevel level, const PartProblem<Source, M, Sink>& problem, Spare spare,
                         cudaStream_t stream) {
   using Value = typename M::Value;
-  static_assert(lifts_results<M>, "argmin and argmax take no wide layout");
   static_assert(sizeof(Value) <= sizeof(PieceArrays::WidestValue));
   const PieceArrays arrays(spare, level.n, level.width);
   level.owners = arrays.owners;

@@ -23,6 +23,8 @@ void instantiate(sumscan::Workspace& workspace, std::uint8_t* bytes, std::uint32
   sumscan::exact_dot(workspace, floats, floats, floats, n);
   sumscan::exact_dot(workspace, doubles, doubles, doubles, n);
   sumscan::accurate_inclusive_scan(workspace, floats, floats, n);
+  sumscan::var(workspace, halves, floats, n);
+  sumscan::logcumsumexp(workspace, floats, floats, n);
   sumscan::reduce(workspace, pairs, pairs, n, Later{}, {});
   sumscan::exclusive_scan(workspace, pairs, pairs, n, Later{}, {});
 
@@ -33,6 +35,8 @@ void instantiate(sumscan::Workspace& workspace, std::uint8_t* bytes, std::uint32
   sumscan::sum_by_key(workspace, bytes, doubles, bytes, doubles, index, n);
   sumscan::inclusive_scan(workspace, floats, floats, sumscan::Columns{n, n});
   sumscan::linear_recurrence(workspace, floats, floats, floats, sumscan::reversed(sumscan::Rows{n, n}));
+  sumscan::logsumexp(workspace, doubles, doubles, sumscan::Rows{n, n});
+  sumscan::cumprod(workspace, halves, halves, sumscan::Columns{n, n});
 
   sumscan::sum(workspace, halves, floats, sumscan::Indices{index, n, n});
   sumscan::reduce(workspace, doubles, doubles, sumscan::Indices{words, n, n}, sumscan::Max{}, 0);

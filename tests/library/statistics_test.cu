@@ -142,6 +142,32 @@ TEST_F(StatisticForms, SurviveAnOutlierAtTheStart) {
   }
 }
 
+/// One thread may take a whole short part, so its first element must not stay the pivot.
+TEST_F(StatisticForms, AnOutlierAtTheStartOfEachPartCostsNoDigits) {
+  constexpr std::size_t parts = 40;
+  for (const std::size_t length : {7, 37, 63, 127}) {
+    std::vector<float> rows = around<float>(0, parts * length);
+    std::vector<float> columns(rows.size());
+    std::vector<Long> expected;
+    for (std::size_t part = 0; part < parts; ++part) {
+      const auto row = rows.begin() + static_cast<std::ptrdiff_t>(part * length);
+      *row *= 1e7F;
+      expected.push_back(variance_of({row, row + static_cast<std::ptrdiff_t>(length)}));
+      for (std::size_t i = 0; i < length; ++i) columns[i * parts + part] = rows[part * length + i];
+    }
+    const auto variances = [&](const std::vector<float>& values, auto layout, Workspace workspace) {
+      const DeviceArray<float> in(values);
+      return written_by<float>(parts, [&](float* out) { return var(workspace, in.data(), out, layout); });
+    };
+    const DeviceArray<int> offsets(std::vector<int>{0, static_cast<int>(length)});
+    const auto one_segment = wide(Segments{offsets.data(), 1, length}, parts);
+    const double bound = static_cast<double>(length + 8) * 0x1p-24;  // that of a sum by a loop
+    EXPECT_TRUE(near(variances(rows, Rows{parts, length}, Workspace(rows.size())), expected, bound)) << length;
+    EXPECT_TRUE(near(variances(columns, Columns{length, parts}, Workspace(rows.size())), expected, bound)) << length;
+    EXPECT_TRUE(near(variances(columns, one_segment, Workspace(one_segment)), expected, bound)) << length;
+  }
+}
+
 TEST_F(StatisticForms, GiveWhatTheMathematicsDoesAtTheEdges) {
   EXPECT_TRUE(near(flat_statistics<float>({}), {NAN, NAN, -infinity}, 0));
   EXPECT_TRUE(near(flat_statistics<float>({3}), {3, 0, 3}, 0));

@@ -40,8 +40,11 @@ struct Moments {
   }
 };
 
-/// A single element is measured from the pivot of those before it. Longer stretches first move to their common mean,
-/// so an outlier serves as the pivot of only a thread's few elements.
+__device__ inline bool is_power_of_four(float number) { return (__float_as_uint(number) & 0xffffffU) == 0x800000U; }
+
+/// A single element is measured from the pivot of those before it. The pivot moves to the mean where longer stretches
+/// join, and whenever the count has grown fourfold. So the squares never add up to much more than they would about the
+/// mean, even if the first element is an outlier.
 template <class T>
 struct Spreading : PlainMonoid<true> {
   using Value = Moments<T>;
@@ -55,7 +58,8 @@ struct Spreading : PlainMonoid<true> {
   __device__ Value operator()(const Value& a, const Value& b) const {
     const T count = a.count + b.count;
     const T apart = b.pivot - a.pivot;
-    if (b.count == 1) return {count, a.pivot, a.distances + apart, fma(apart, apart, a.squares)};
+    if (b.count == 1 && !is_power_of_four(static_cast<float>(count)))
+      return {count, a.pivot, a.distances + apart, fma(apart, apart, a.squares)};
     const T mean = a.pivot + fma(b.count, apart, a.distances + b.distances) / count;
     const Value first = a.about(mean);
     const Value second = b.about(mean);

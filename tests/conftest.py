@@ -16,7 +16,7 @@ os.environ["XDG_CACHE_HOME"] = str(BUILD.resolve() / "cache")  # so that the tes
 # The kinds of data that the extremes and the recurrence declare.
 EXTREME_DATA = "negative,positive,lowest,highest,near_lowest,near_highest,ties,signed_zeros,nans,negative_nans"
 GATES = "zero_gates,small_gates,tiny_gates,growing_gates,runaway_gates,swelling_gates"
-# The reason for which each of tests/broken/planted_in_parts.cu and planted_by_index.cu has to fail.
+# The reason for which each fault of the families parts_cpu and parts_gpu has to fail.
 FAULTS_IN_PARTS = {
     "skips_empty_parts": "wrong_output",
     "keeps_offsets": "wrong_output",
@@ -38,6 +38,9 @@ FAULTS_IN_PARTS = {
     "keeps_indices": "wrong_output",
     "adds_in_turn": "depends_on_order",
     "drops_last_columns": "wrong_output",
+    **dict.fromkeys(
+        ["subtracts_squares", "never_shifts", "shifts_once", "adds_logarithms", "loses_nan"], "wrong_output"
+    ),
 }
 
 

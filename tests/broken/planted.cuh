@@ -170,4 +170,12 @@ bool plant_twins() {
   return plant<Kernel<Processor::gpu>..., Kernel<Processor::cpu>...>();
 }
 
+/// Registers each fault on both processors, in the family of those that need a layout, a claim or a newer operation.
+template <template <class, Processor> class Kernel, class... Fault>
+bool plant_in_parts() {
+  return (
+      (register_in<Kernel<Fault, Processor::cpu>>("parts") && register_in<Kernel<Fault, Processor::gpu>>("parts")) &&
+      ...);
+}
+
 }  // namespace sumscan::bench::planted

@@ -100,14 +100,8 @@ struct DropsLastColumns : ByIndex {
   __host__ __device__ static std::size_t columns_of(std::size_t width) { return width < 4 ? width : width - width % 4; }
 };
 
-template <class... Fault>
-bool plant_by_index() {
-  return (
-      (register_in<Planted<Fault, Processor::cpu>>("parts") && register_in<Planted<Fault, Processor::gpu>>("parts")) &&
-      ...);
-}
-
-[[maybe_unused]] const bool registered = plant_by_index<AssumesSorted, KeepsIndices, AddsInTurn, DropsLastColumns>();
+[[maybe_unused]] const bool registered =
+    plant_in_parts<Planted, AssumesSorted, KeepsIndices, AddsInTurn, DropsLastColumns>();
 
 }  // namespace
 }  // namespace sumscan::bench::planted

@@ -260,15 +260,8 @@ struct Commutes : InParts {
   }
 };
 
-template <class... Fault>
-bool plant_in_parts() {
-  return (
-      (register_in<Planted<Fault, Processor::cpu>>("parts") && register_in<Planted<Fault, Processor::gpu>>("parts")) &&
-      ...);
-}
-
 [[maybe_unused]] const bool registered =
-    plant_in_parts<SkipsEmptyParts, KeepsOffsets, WritesOffsets, MasksByZero, ShortLengths, SplitsFewRows,
+    plant_in_parts<Planted, SkipsEmptyParts, KeepsOffsets, WritesOffsets, MasksByZero, ShortLengths, SplitsFewRows,
                    SplitsAtAlignment, IndexInTheWhole, MaxOfPartFromZero, LastNanOfRow, OneTooWide, ByKey<true>,
                    ByKey<false>, RegroupsInPairs, ShortMemory, Commutes>();
 

@@ -477,7 +477,7 @@ def test_importing_the_package_is_enough_to_load_a_program(device, imports, tmp_
             import emulated_launcher, pytest
             emulated_launcher.install(pytest.MonkeyPatch())
         print(program(torch.ones(3, device="{device}")).tolist())"""
-    path = os.pathsep.join([str(Path(__file__).parent), os.environ.get("PYTHONPATH", "")])
+    path = os.pathsep.join([*map(str, Path(__file__).parents[:2]), os.environ.get("PYTHONPATH", "")])
     printed = subprocess.check_output(
         [sys.executable, "-c", script], cwd=tmp_path, env=os.environ | {"PYTHONPATH": path}
     )

@@ -40,7 +40,7 @@ test: configure-with-python
 
 plots: python
 	scripts/draw-results
-	$(REPORT) docs README.md docs/*.md
+	.venv/bin/python -m manual_tables README.md docs/*.md
 
 library:
 	mkdir -p $(BUILD)
@@ -51,7 +51,7 @@ lint: oldest-cmake
 
 # In a folder of its own, so that it never takes the place of the user's CMake.
 oldest-cmake: configure python
-	.venv/bin/python -m pip install -q --upgrade --target .venv/oldest-cmake -r requirements-oldest-cmake.txt
+	.venv/bin/python -m pip install -q --upgrade --target .venv/oldest-cmake -r .ci/requirements-oldest-cmake.txt
 	PATH="$(abspath .venv/oldest-cmake/cmake/data/bin):$$PATH" SUMSCAN_BUILD=$(abspath $(BUILD)) \
 	  .venv/bin/python -m pytest tests/packaging/test_architectures.py tests/packaging/test_subproject.py
 

@@ -44,6 +44,15 @@ FAULTS_IN_PARTS = {
 }
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share a worker for the sake of their fixtures, and the packaging tests share a build folder."""
+    for item in items:
+        item.add_marker(
+            pytest.mark.xdist_group("packaging" if item.path.parent.name == "packaging" else item.path.stem)
+        )
+
+
 def reject_constant(name):
     raise AssertionError(f"{name} is not JSON")
 

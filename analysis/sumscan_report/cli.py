@@ -8,7 +8,6 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -17,7 +16,6 @@ from . import words
 from .citation import citation
 from .comparison import REGRESSIONS, judged, paired
 from .comparison_report import comparison_report, warnings
-from .documents import refreshed
 from .manifest import requests
 from .merging import merged
 from .naming import naming_of
@@ -29,9 +27,9 @@ from .replacing import write_results
 from .results import Results, load
 from .schema import InputError
 from .selection import filters_of
-from .summaries.shapes import worst_cases
 from .tables import as_markdown
 from .tabulation import table
+from .worst import worst_cases
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
@@ -124,21 +122,9 @@ def _merge(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _docs(arguments: argparse.Namespace) -> int:
-    read = cache(load)
-    texts = {document: refreshed(document, read) for document in arguments.files}
-    stale = [document for document, text in texts.items() if text != document.read_text(encoding="utf-8")]
-    for document in stale:
-        if arguments.check:
-            print(f"{document}: its tables differ from the result files", file=sys.stderr)
-        else:
-            write_whole(document, texts[document])
-    return 1 if stale and arguments.check else 0
-
-
 _ACTIONS: dict[str, Callable[[argparse.Namespace], int]] = {
     action.__name__[1:]: action
-    for action in (_figure, _table, _regenerate, _plot, _html, _compare, _cite, _worst, _merge, _docs)
+    for action in (_figure, _table, _regenerate, _plot, _html, _compare, _cite, _worst, _merge)
 }
 
 

@@ -1,4 +1,4 @@
-"""Result files as one pandas table, for figures and for users' own analysis. docs/pandas.md describes the columns."""
+"""Result files as one pandas table, for figures and for users' own analysis. docs/reports.md describes the columns."""
 
 from functools import lru_cache
 from os import PathLike

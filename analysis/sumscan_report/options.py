@@ -55,10 +55,8 @@ def _parser(parser_class: type[Parser], other_axes: list[str]) -> Parser:
     worst.add_argument("--impl", default="handwritten/tuned", help="default: handwritten/tuned")
     merge = command("merge", "join the shards of a sweep")
     merge.add_argument("--out", type=Path, required=True, metavar="FILE.json")
-    docs = command("docs", "regenerate the marked tables in Markdown files")
-    docs.add_argument("--check", action="store_true", help="change nothing, and exit 1 if a table is out of date")
 
-    for subparser in (figure, plot, html, table, cite, worst, merge, docs):
+    for subparser in (figure, plot, html, table, cite, worst, merge):
         subparser.add_argument("files", nargs="+", type=Path, metavar="FILE")
     for subparser in (plot, html):
         subparser.add_argument("--out", type=Path, required=True, metavar="DIR")

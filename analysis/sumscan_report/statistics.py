@@ -112,3 +112,7 @@ def over_sizes(rows: pd.DataFrame, name: str, keys: list[str]) -> pd.DataFrame:
     means = {"mean": np.exp(centre), "low": np.exp(centre - half), "high": np.exp(centre + half)}
     extent = {"least": logs[name].min(), "most": logs[name].max(), "sizes": sizes}
     return pd.DataFrame(means | extent | {"disturbed": logs["marked"].any()}).reset_index()
+
+
+def standard(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[(rows["cache"] == "cold") & (rows["offset"] == 0) & (rows["timing"] == "device")]

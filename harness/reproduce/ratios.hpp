@@ -1,4 +1,4 @@
-// A file's ratios against its peer, and whether a new run bears them out. docs/reproducing.md states the rule.
+// A file's ratios against its peer, and whether a new run bears them out. docs/comparing.md states the rule.
 #pragma once
 
 #include <map>

@@ -1,5 +1,5 @@
 // What a file of rows holds, and whether a run may replace it. `sumscan-report merge` has the same rule, and
-// tests/rules/replacing.json binds the two. docs/long-sweeps.md states it.
+// tests/rules/replacing.json binds the two. docs/running.md states it.
 #pragma once
 
 #include <map>

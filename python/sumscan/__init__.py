@@ -24,7 +24,8 @@ from .arrays.functions import (
     var,
 )
 from .arrays.registration import register_with_torch as _register_with_torch
-from .harness.declaring import Case, Refusal, any_of, kernel, powers_of_two
+from .harness.declaring import kernel
+from .harness.vocabulary import Case, Refusal, any_of, powers_of_two
 
 __all__ = [
     "Case",

@@ -2,9 +2,9 @@
 
 import pytest
 from command import report
+from manual_tables.summaries import error_rates
 from sumscan_report.comparison import cases, judged
 from sumscan_report.results import load
-from sumscan_report.summaries import error_rates
 from synthetic import IMPLEMENTATIONS, published, row, write
 
 LARGE = 2**28

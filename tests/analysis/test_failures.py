@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 import sumscan_report
 from command import new_axes, report
-from sumscan_report.documents import refreshed
+from manual_tables.documents import refreshed
 from sumscan_report.figures import determinism
 from sumscan_report.results import load
 from synthetic import IMPLEMENTATIONS, as_rows, failed, row, write

@@ -5,8 +5,8 @@ import gzip
 import pytest
 import sumscan_report
 from command import drawn, new_axes, planned, report
+from manual_tables.documents import refreshed
 from sumscan_report import figures
-from sumscan_report.documents import refreshed
 from synthetic import AXES, row, write
 
 N = 2**26

@@ -35,7 +35,7 @@ def test_a_missing_file_is_named(tmp_path):
 
 
 def test_the_docs_describe_every_column_and_their_recipe_runs(monkeypatch):
-    section = (ROOT / "docs/pandas.md").read_text()
+    section = (ROOT / "docs/reports.md").read_text()
     assert set(sumscan_report.load(RELEASED).columns) <= set(re.findall(r"`(\w+)`", section))
     monkeypatch.chdir(ROOT)
     names = {}

@@ -3,7 +3,7 @@
 import re
 
 from conftest import ROOT
-from sumscan_report.documents import TABLE, files_named
+from manual_tables.documents import TABLE, files_named
 from sumscan_report.manifest import requests
 from sumscan_report.results import load
 

@@ -6,9 +6,9 @@ import json
 import pytest
 import sumscan_report
 from command import drawn, planned, report
+from manual_tables.documents import refreshed
 from sumscan_report.citation import citation
 from sumscan_report.comparison import judged, paired
-from sumscan_report.documents import refreshed
 from sumscan_report.figures import gallery
 from sumscan_report.latex_table import as_latex
 from sumscan_report.merging import merged

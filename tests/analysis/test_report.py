@@ -8,7 +8,9 @@ import sys
 
 import pytest
 from command import drawn, report
-from sumscan_report import statistics, summaries
+from manual_tables import summaries
+from manual_tables.__main__ import main as fill_tables
+from sumscan_report import statistics
 from sumscan_report.figures import gallery
 from sumscan_report.results import load
 from synthetic import IMPLEMENTATIONS, row, synthetic_rows, write
@@ -74,10 +76,10 @@ def test_sparse_files_can_be_drawn(sumscan, tmp_path, arguments):
 def test_docs_are_checked_against_results_and_refreshed(result):
     page = result.with_name("page.md")
     page.write_text("Before\n<!-- table: ratios ours/fast synthetic.json -->\n| 9.99× |\n<!-- end -->\nAfter\n")
-    assert report("docs", "--check", page).returncode == 1
-    assert report("docs", page).returncode == 0
+    assert fill_tables(["--check", str(page)]) == 1
+    assert fill_tables([str(page)]) == 0
     assert re.fullmatch(r"Before\n.*1\.00× \(0\.50 to 2\.00\) \|\n<!-- end -->\nAfter\n", page.read_text(), re.DOTALL)
-    assert report("docs", "--check", page).returncode == 0
+    assert fill_tables(["--check", str(page)]) == 0
 
 
 def test_too_many_figures_are_cut_down_to_the_fullest_of_each_kind(tmp_path, monkeypatch):
@@ -113,7 +115,7 @@ def test_plot_filters_keep_the_peer_and_the_ceiling(result, tmp_path):
     assert [name for name in IMPLEMENTATIONS if name in drawing] == ["peer/default", "other/library", "ceiling/read"]
 
 
-def test_two_cccl_versions_are_judged_within_each_file_and_the_smaller_ratio_counts(tmp_path):
+def test_two_cccl_versions_are_judged_within_each_file_and_the_smaller_ratio_counts(tmp_path, capsys):
     newer = IMPLEMENTATIONS | {"peer/new": IMPLEMENTATIONS["peer/default"]}
     times = {  # at 2^10 and at 2^26
         "3.0.1": {"ours/fast": (2000, 100_000), "peer/default": (4000, 110_000)},
@@ -124,12 +126,11 @@ def test_two_cccl_versions_are_judged_within_each_file_and_the_smaller_ratio_cou
         write(tmp_path / f"cccl-{version}.json", rows, cub=version, implementations=newer)
     page = tmp_path / "page.md"
     page.write_text("<!-- table: cccl ours/fast cccl-*.json -->\n<!-- end -->\n")
-    assert report("docs", page).returncode == 0
+    assert fill_tables([str(page)]) == 0
     heading, _, small, large = (line.strip("| ").split(" | ")[2:] for line in page.read_text().splitlines()[1:-1])
     assert heading[1:4] == ["peer/default in 3.0.1, µs", "peer/default in 3.2.0, µs", "peer/new in 3.2.0, µs"]
     assert small == ["2¹⁰", "4.0", "9.0", "6.0", "1.50× (1.50 to 1.50)"]
     assert large == ["2²⁶", "110.0", "130.0", "120.0", "1.10× (1.10 to 1.10)"]
 
     page.write_text("<!-- table: cccl ours/fast absent-*.json -->\n<!-- end -->\n")
-    done = report("docs", page)
-    assert (done.returncode, "no file matches absent-*.json" in done.stderr) == (2, True)
+    assert (fill_tables([str(page)]), "no file matches absent-*.json" in capsys.readouterr().err) == (2, True)

@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 from command import drawn
+from manual_tables.summaries import agreement
 from sumscan_report.results import load
 from sumscan_report.study import pareto_front
-from sumscan_report.summaries import agreement
 from synthetic import published
 
 

@@ -1,7 +1,11 @@
-"""The shapes of harness/ and of the library, as docs/architecture.md and docs/inside-the-library.md draw them."""
+"""The layers of the code, as docs/developing.md and docs/inside-the-library.md draw them."""
 
+import ast
 import re
+from graphlib import TopologicalSorter
+from importlib.util import resolve_name
 
+import pytest
 from conftest import ROOT
 
 HARNESS = ROOT / "harness"
@@ -73,3 +77,37 @@ def test_the_python_bindings_use_only_public_headers():
     assert sources
     for path in sources:
         assert not re.search(r'#include "[^"]*/|sumscan/detail/|detail::', path.read_text()), path
+
+
+def imports_of(root, package):
+    """For each module, those of the package that it imports, in functions too."""
+    paths = {
+        ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in (root / package).rglob("*.py")
+    }
+    graph = {module: set() for module in paths}
+    for module, path in paths.items():
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.Import):
+                graph[module] |= {alias.name for alias in node.names} & paths.keys()
+            elif isinstance(node, ast.ImportFrom):
+                source = resolve_name(
+                    "." * node.level + (node.module or ""), ".".join(path.relative_to(root).parts[:-1])
+                )
+                names = {f"{source}.{alias.name}" for alias in node.names if not alias.name.startswith("_")}
+                graph[module] |= {name if name in paths else source for name in names} & paths.keys()
+    return graph
+
+
+@pytest.mark.parametrize(("root", "package"), [("python", "sumscan"), ("analysis", "sumscan_report")])
+def test_pythons_imports_have_no_cycle(root, package):
+    graph = imports_of(ROOT / root, package)
+    assert len(list(TopologicalSorter(graph).static_order())) == len(graph) > 10
+
+
+def test_pythons_folders_import_one_way():
+    may_use = {"arrays": set(), "harness": set(), "baselines": {"arrays", "harness"}}
+    for module, imported in imports_of(ROOT / "python", "sumscan").items():
+        # The command puts the harness and the baselines together.
+        if (folder := f"{module}.".split(".")[1]) in may_use and module != "sumscan.harness.command":
+            assert {name.split(".")[1] for name in imported} <= may_use[folder] | {folder}, module

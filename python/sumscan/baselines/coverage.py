@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from ..harness.declaring import Refusal, kernel
+from ..harness.declaring import kernel
+from ..harness.vocabulary import Refusal
 
 DENSE_LAYOUTS = ("flat", "rows", "columns")
 TORCH_TYPES = ("i32", "i64", "f32", "f64", "f16", "bf16")

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ..harness.declaring import kernel, powers_of_two
+from ..harness.declaring import kernel
+from ..harness.vocabulary import powers_of_two
 
 
 def run(x: Any, out: Any, op: str, block: int, items: int) -> None:

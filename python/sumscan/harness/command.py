@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from .. import _harness, baselines
-from .declaring import declared
 from .entrant import Entrant
 from .files import read, run_as_module
+from .kernels import declared
 from .sources import sources_of
 from .tracebacks import users_traceback
 

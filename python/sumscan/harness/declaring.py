@@ -1,54 +1,11 @@
-"""What a file of kernels uses to declare them."""
+"""The decorator that declares a kernel."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from collections.abc import Callable
+from typing import Any, TypeVar
 
-if TYPE_CHECKING:
-    from .kernels import Kernel
+from .vocabulary import Case, Names, Setting
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Names = str | Sequence[str]
-
-declared: "list[Kernel]" = []
-
-
-class Refusal(Exception):
-    """Raise it in a kernel to skip the case, with the reason as its message."""
-
-
-@dataclass(frozen=True)
-class Case:
-    """All that a kernel may know of a case, apart from its data. A setting that it does not declare is 0."""
-
-    op: str
-    type: str
-    layout: str
-    n: int
-    parts: int
-    part_length: int
-    block: int
-    items: int
-    blocks_per_sm: int
-    multiprocessors: int
-    width: int = 1
-
-
-class Setting(NamedTuple):
-    least: int
-    most: int
-    usual: int
-    powers_of_two: bool
-
-
-def powers_of_two(least: int, most: int, usual: int) -> Setting:
-    """A setting that takes the powers of two in this range."""
-    return Setting(least, most, usual, powers_of_two=True)
-
-
-def any_of(least: int, most: int, usual: int) -> Setting:
-    """A setting that takes every integer in this range."""
-    return Setting(least, most, usual, powers_of_two=False)
 
 
 def kernel(
@@ -86,7 +43,7 @@ def kernel(
     def declare(function: Function) -> Function:
         framework = kernels.framework_named(arrays)
         tasks = kernels.tasks_among(op, types, layouts, takes, framework)
-        declared.append(
+        kernels.declared.append(
             kernels.Kernel(
                 name=name,
                 idea=(function.__doc__ or "").strip().partition("\n")[0] if idea is None else idea,

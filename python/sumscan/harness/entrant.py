@@ -8,11 +8,11 @@ from typing import Any
 
 from .. import _harness
 from .._harness import Call, Shape
-from .declaring import Case
 from .kernels import Kernel
 from .operands import EXTRAS, OPERATIONS, Buffer, case_of, operand_count, operands_of
 from .returning import copy_result
 from .tracebacks import trouble_of
+from .vocabulary import Case
 
 
 @dataclass

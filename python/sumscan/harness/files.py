@@ -11,11 +11,12 @@ from types import ModuleType
 from typing import Any
 
 from .. import _harness
-from .declaring import Refusal, declared
 from .entrant import Entrant
+from .kernels import declared
 from .plain_code import is_for_the_gpu, plain_kernel
 from .sources import sources_of
 from .tracebacks import trouble_of
+from .vocabulary import Refusal
 
 _numbers = count()
 _EXTENSIONS = Path(os.environ.get("TORCH_EXTENSIONS_DIR", "~/.cache/torch_extensions"))

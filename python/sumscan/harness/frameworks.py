@@ -7,8 +7,8 @@ from types import ModuleType
 from typing import Any
 
 from .. import _harness
-from .declaring import Refusal
 from .operands import Buffer
+from .vocabulary import Refusal
 
 
 class Framework:

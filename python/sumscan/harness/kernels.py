@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from .._harness import Arithmetic, Determinism, Layout, Operation, Type
-from .declaring import Case, Names, Setting
 from .frameworks import FRAMEWORKS, Framework
 from .operands import EXTRAS, OPERATIONS, operand_count
+from .vocabulary import Case, Names, Setting
 
 Value = TypeVar("Value")
 USUAL_TYPES = ("i32", "i64", "f32", "f64")
@@ -82,6 +82,9 @@ class Kernel:
                 f"{self.name} must take the {inputs} input and {outputs} output arrays of {operation.name}, or only "
                 f"the inputs if it returns its result, and then any of {', '.join(EXTRAS)}: {error}"
             )
+
+
+declared: list[Kernel] = []
 
 
 def _without_outputs(

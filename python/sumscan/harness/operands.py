@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from .._harness import Call, Layout, Operation, Shape, Type, operations
-from .declaring import Case
+from .vocabulary import Case
 
 OPERATIONS = {operation.number: operation for operation in operations()}
 

@@ -5,11 +5,11 @@ from importlib.util import find_spec
 from types import ModuleType
 
 from .._harness import Arithmetic, Determinism, Type
-from .declaring import Refusal
 from .frameworks import FRAMEWORKS, Framework
 from .kernels import Kernel, tasks_among
 from .operands import OPERATIONS, operand_count
 from .plain_forms import FORMS, Form, expression, function
+from .vocabulary import Refusal
 
 # The first of these that a file imports decides its arrays.
 ARRAYS_OF = {"torch": "torch", "triton": "torch", "jax": None, "cupy": "cupy", "numpy": "numpy"}

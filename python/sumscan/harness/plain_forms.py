@@ -11,8 +11,8 @@ from types import ModuleType
 from typing import Any
 
 from .._harness import Operation
-from .declaring import Case, Refusal
 from .operands import OPERATIONS
+from .vocabulary import Case, Refusal
 
 
 @dataclass

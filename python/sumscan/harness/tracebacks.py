@@ -4,7 +4,7 @@ import re
 import traceback
 from pathlib import Path
 
-from .declaring import Refusal
+from .vocabulary import Refusal
 
 OWN_FOLDER = Path(__file__).parent
 

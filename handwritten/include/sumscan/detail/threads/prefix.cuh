@@ -6,7 +6,7 @@
 //     groups + (tiles + (warps + (lanes + own)))
 //
 // with each total taken from left to right. Then one piece's last sum is, bit for bit, where the next piece starts, so
-// non-negative data never gives a decrease. docs/monotonic.md has the proof. Other monoids merge the four at once.
+// non-negative data never gives a decrease. docs/accuracy.md has the proof. Other monoids merge the four at once.
 #pragma once
 
 #include <sumscan/detail/base/monoid.cuh>

@@ -3,11 +3,11 @@
 from itertools import permutations
 
 import pandas as pd
+from sumscan_report.comparison import judged
+from sumscan_report.results import Results
+from sumscan_report.schema import InputError
+from sumscan_report.statistics import cases, quoted
 
-from ..comparison import judged
-from ..results import Results
-from ..schema import InputError
-from ..statistics import cases, quoted
 from .grouping import by_machine, side_by_side
 
 

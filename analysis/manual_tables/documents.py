@@ -11,16 +11,17 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from sumscan_report.paths import matching
+from sumscan_report.results import Results, load
+from sumscan_report.schema import InputError
+from sumscan_report.selection import Filters, selected, written_filters
+from sumscan_report.tables import as_markdown, axes_of, markdown_text
+
 from .faults import fault_table, faults_by_trial
+from .grouping import without_other_axes
 from .mutants import mutant_table
-from .paths import matching
 from .profiles import profile_table
-from .results import Results, load
-from .schema import InputError
-from .selection import Filters, selected, written_filters
 from .summaries import OF_LAYOUTS, SUMMARIES
-from .summaries.grouping import without_other_axes
-from .tables import as_markdown, axes_of, markdown_text
 
 TABLE = re.compile(
     r"^(<!-- table: (\w+) (\S+) ?([^\n]*?)((?:\n[^\n]*?)*?)\s-->\n).*?^(<!-- end -->)", re.MULTILINE | re.DOTALL

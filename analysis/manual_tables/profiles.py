@@ -3,8 +3,7 @@
 from pathlib import Path
 
 import pandas as pd
-
-from . import words
+from sumscan_report import words
 
 # Each metric's heading, and the unit that it is shown in.
 _METRICS = {

@@ -3,8 +3,7 @@
 from pathlib import Path
 
 import pandas as pd
-
-from .schema import Json
+from sumscan_report.schema import Json
 
 
 def fault_table(path: Path) -> pd.DataFrame:

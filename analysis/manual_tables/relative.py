@@ -7,13 +7,13 @@ The word is an implementation, and then lines of the form `TITLE | FILTERS | REF
 from collections.abc import Callable
 
 import pandas as pd
+from sumscan_report.results import Results
+from sumscan_report.schema import InputError
+from sumscan_report.selection import Filters, column_of, selected, written_filters
+from sumscan_report.statistics import against_fastest_library, geometric_mean, quoted
+from sumscan_report.tables import axes_of
+from sumscan_report.upgrade import USUAL_VALUES
 
-from ..results import Results
-from ..schema import InputError
-from ..selection import Filters, column_of, selected, written_filters
-from ..statistics import against_fastest_library, geometric_mean, quoted
-from ..tables import axes_of
-from ..upgrade import USUAL_VALUES
 from .grouping import by_machine, spread
 
 _UNLESS_SAID = {axis: [str(value)] for axis, value in (USUAL_VALUES | {"timing": "device", "cache": "cold"}).items()}

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 
 import pandas as pd
-
-from .. import words
-from ..layouts import FLAT, with_shapes
-from ..results import Results
-from ..statistics import against_fastest_library, geometric_mean, quoted
-from .grouping import standard
+from sumscan_report import words
+from sumscan_report.layouts import FLAT, with_shapes
+from sumscan_report.results import Results
+from sumscan_report.statistics import against_fastest_library, geometric_mean, quoted, standard
+from sumscan_report.worst import worst_of
 
 
 def _lines(
@@ -27,16 +26,6 @@ def _lines(
         for gpu in dict.fromkeys(gpus)
         if (part := parts.get((kind, op, gpu))) is not None
     )
-
-
-def _worst(rows: pd.DataFrame, column: str, form: str, *details: str) -> str:
-    """Such as "83% (rows:33, i32)"."""
-    if (rows := rows.dropna(subset=column)).empty:
-        return "–"
-    worst = rows.sort_values(column, kind="stable").iloc[0]
-    notes = [worst["layout"], *(worst[axis] for axis in ("op", "type") if rows[axis].nunique() > 1)]
-    notes += [f"n = {words.size(worst['n'])}"] if rows["n"].nunique() > 1 else []
-    return f"{form.format(worst[column])} ({', '.join(filter(None, [*notes, *worst[[*details, 'disturbances']]]))})"
 
 
 def by_layout(files: list[Results], op: str) -> pd.DataFrame:
@@ -64,8 +53,8 @@ def layout_shares(files: list[Results], impl: str) -> pd.DataFrame:
 
     def cells(rows: pd.DataFrame) -> dict[str, str]:
         return {
-            "worst share of the ceiling": _worst(rows, "of_ceiling", "{:.1%}"),
-            "worst share of the flat form": _worst(rows, "of_flat", "{:.1%}"),
+            "worst share of the ceiling": worst_of(rows, "of_ceiling", "{:.1%}"),
+            "worst share of the flat form": worst_of(rows, "of_flat", "{:.1%}"),
         }
 
     return _lines(files, rows_of, cells)
@@ -77,25 +66,8 @@ def layout_ratios(files: list[Results], impl: str) -> pd.DataFrame:
     def cells(rows: pd.DataFrame) -> dict[str, str]:
         return {
             "geometric mean": f"{geometric_mean(rows['ratio']):.2f}×",
-            "worst": _worst(rows, "ratio", "{:.2f}×", "rival"),
+            "worst": worst_of(rows, "ratio", "{:.2f}×", "rival"),
             "cases lost": str((rows["ratio"] < 1).sum()),
         }
 
     return _lines(files, lambda results: against_fastest_library(results, impl), cells)
-
-
-def worst_cases(results: Results, impl: str) -> pd.DataFrame:
-    """Where `impl` is furthest behind the ceiling and the fastest library, for each kind of layout and each size."""
-    rows = quoted(results)
-    rows = rows[rows["impl"] == impl].join(against_fastest_library(results, impl)[["ratio", "rival"]])
-    return pd.DataFrame(
-        {
-            "layout": kind,
-            "n": words.size(part["n"].iloc[0]),
-            "GPU": results.short_machine,
-            "cases": len(part),
-            "worst share of the ceiling": _worst(part, "of_ceiling", "{:.1%}"),
-            "worst against the fastest library": _worst(part, "ratio", "{:.2f}×", "rival"),
-        }
-        for (kind, _), part in with_shapes(standard(rows)).groupby(["layout_kind", "n"])
-    )

@@ -3,12 +3,12 @@
 import re
 
 import pandas as pd
+from sumscan_report import words
+from sumscan_report.frame import cases_of
+from sumscan_report.results import Results
+from sumscan_report.statistics import against_fastest_library
+from sumscan_report.study import at_usual_settings, on_shared_inputs, studied
 
-from .. import words
-from ..frame import cases_of
-from ..results import Results
-from ..statistics import against_fastest_library
-from ..study import at_usual_settings, on_shared_inputs, studied
 from .grouping import by_operation_and_type, side_by_side
 
 _ORDINARY = ["uniform", "normal"]

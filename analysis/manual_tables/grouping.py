@@ -5,12 +5,11 @@ from dataclasses import replace
 from itertools import product
 
 import pandas as pd
-
-from .. import words
-from ..results import Results
-from ..schema import InputError
-from ..statistics import geometric_mean
-from ..upgrade import CONDITIONS, USUAL_VALUES
+from sumscan_report import words
+from sumscan_report.results import Results
+from sumscan_report.schema import InputError
+from sumscan_report.statistics import geometric_mean
+from sumscan_report.upgrade import CONDITIONS, USUAL_VALUES
 
 
 def without_other_axes(results: Results, *kept: str) -> Results:
@@ -26,10 +25,6 @@ def without_other_axes(results: Results, *kept: str) -> Results:
 
 def side_by_side(files: list[Results], heading: str, column: Callable[[Results], dict[str, str]]) -> pd.DataFrame:
     return pd.DataFrame({results.machine: column(results) for results in files}).rename_axis(heading).reset_index()
-
-
-def standard(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[(rows["cache"] == "cold") & (rows["offset"] == 0) & (rows["timing"] == "device")]
 
 
 def by_operation_and_type(results: Results, rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:

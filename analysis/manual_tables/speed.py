@@ -1,12 +1,12 @@
 """The docs' tables of speed."""
 
 import pandas as pd
+from sumscan_report import words
+from sumscan_report.element_types import result_bytes
+from sumscan_report.results import Results
+from sumscan_report.statistics import against_fastest_library, geometric_mean, libraries, quoted, standard
 
-from .. import words
-from ..element_types import result_bytes
-from ..results import Results
-from ..statistics import against_fastest_library, geometric_mean, libraries, quoted
-from .grouping import by_machine, by_operation_and_type, by_size_class, side_by_side, spread, standard
+from .grouping import by_machine, by_operation_and_type, by_size_class, side_by_side, spread
 
 _GIBIBYTE = 2**30
 

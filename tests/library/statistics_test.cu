@@ -56,8 +56,8 @@ std::vector<Long> for_each_part(const Shape<Layout>& shape, const std::vector<T>
                                 Long (*reduce)(const std::vector<Long>&)) {
   std::vector<Long> results;
   for (const Part& part : shape.parts) {
-    std::vector<Long> own;
-    for (std::size_t i = 0; i < part.length; ++i) own.push_back(values[part.input + i * part.step]);
+    std::vector<Long> own(part.length);
+    for (std::size_t i = 0; i < part.length; ++i) own[i] = values[part.input + i * part.step];
     results.push_back(reduce(own));
   }
   return results;
@@ -224,12 +224,12 @@ TEST_F(StatisticForms, TakeOtherTypes) {
 
 TEST_F(StatisticForms, PoolRowsByIndex) {
   const Assignment assignment = assignment_of(Skew::skewed, 3000, 200);
-  const auto values = around<float>(100, 3000 * 4);
+  const auto values = around<float>(100, 12000);
   std::vector<Long> expected;
   for (const auto& rows : assignment.members()) {
     for (std::size_t column = 0; column < 4; ++column) {
-      std::vector<Long> own;
-      for (const std::size_t row : rows) own.push_back(values[row * 4 + column]);
+      std::vector<Long> own(rows.size());
+      for (std::size_t i = 0; i < rows.size(); ++i) own[i] = values[rows[i] * 4 + column];
       expected.push_back(variance_of(own));
     }
   }

@@ -42,6 +42,11 @@ SUMSCAN_BUILT_IN void store_relaxed(std::uint64_t* address, std::uint64_t first,
   store_relaxed(address + 1, second);
 }
 
+SUMSCAN_BUILT_IN void store_vector(void* address, const unsigned* words) {
+  if (reinterpret_cast<std::uintptr_t>(address) % 16 != 0) __trap();
+  for (int i = 0; i < 4; ++i) static_cast<unsigned*>(address)[i] = words[i];
+}
+
 inline double widen(float number) { return number; }
 inline float narrow(double number) { return static_cast<float>(number); }
 inline float multiply(float a, float b) { return a * b; }

@@ -67,6 +67,13 @@ __device__ inline void store_relaxed(std::uint64_t* address, std::uint64_t first
   asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(address), "l"(first), "l"(second) : "memory");
 }
 
+/// Stores four words at a multiple of 16 bytes. Unlike a plain store, the compiler never splits it.
+__device__ inline void store_vector(void* address, const unsigned* words) {
+  asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(address), "r"(words[0]), "r"(words[1]), "r"(words[2]),
+               "r"(words[3])
+               : "memory");
+}
+
 // These keep subnormal floats, which the same operations in C++ flush to zero under --ftz=true or --use_fast_math.
 
 __device__ __forceinline__ double widen(float number) {

@@ -22,7 +22,7 @@ struct Spare {
     constexpr std::size_t too_many = std::size_t{1} << 56U;  // for any GPU, and yet a few of them do not wrap
     char* const array = memory == nullptr ? nullptr : memory + taken;
     taken += divide_up(smaller(times(count, sizeof(T)), too_many), alignment) * alignment;
-    return static_cast<T*>(static_cast<void*>(array));
+    return reinterpret_cast<T*>(array);
   }
 };
 

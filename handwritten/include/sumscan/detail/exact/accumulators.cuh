@@ -65,6 +65,7 @@ struct IntegerExtreme {
   using Word = std::conditional_t<sizeof(Integer) <= sizeof(unsigned), unsigned, Bin>;
   static constexpr int bins = 1;
   using Atomics = KeepingGreatest<Word>;
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): int8_t is a number here
   static constexpr auto identity = static_cast<Word>(Op::template identity<Integer>);
   static constexpr bool is_max = std::is_same_v<Op, Max>;
 

@@ -32,7 +32,7 @@ __device__ Leading leading_bytes(const TotalOf& total_of, int first, int last, b
     carry += negated ? -total_of(bin) : total_of(bin);
     take_byte();
   }
-  for (; carry != 0 && carry != -1; ++bin) take_byte();
+  for (; carry != 0 && carry != -1; ++bin) take_byte();  // NOLINT(bugprone-infinite-loop): that shifts the carry
   leading.negative = carry < 0;
   return leading;
 }

@@ -117,7 +117,7 @@ __device__ Run<typename L::Value, Across> add_up_rows(const L& local, const Sour
                                                       RowRange rows, std::size_t group, std::size_t groups) {
   using Loaded = Neighbours<Across, Source>;
   constexpr unsigned batch =
-      smaller<std::size_t>(tuning::wide_loads * vector_bytes / sizeof(Loaded), tuning::wide_loads);
+      smaller<std::size_t>(std::size_t{tuning::wide_loads} * vector_bytes / sizeof(Loaded), tuning::wide_loads);
   const auto count = static_cast<unsigned>(rows.count);
   Run<typename L::Value, Across> totals = blank<Run<typename L::Value, Across>>().value;
 #pragma unroll 1

@@ -26,8 +26,9 @@ struct Accumulators {
   [[nodiscard]] __device__ BinRange used() const {
     return range != nullptr ? *range : BinRange{0, Accumulator::bins - 1};
   }
+  [[nodiscard]] __device__ unsigned place_of(unsigned part, int bin) const { return bin * stride + part; }
   __device__ void clear(unsigned part, BinRange cleared) const {
-    for (int bin = cleared.first; bin <= cleared.last; ++bin) bins[bin * stride + part] = 0;
+    for (int bin = cleared.first; bin <= cleared.last; ++bin) bins[place_of(part, bin)] = 0;
   }
 };
 
@@ -38,7 +39,8 @@ struct BinCache {
   const Accumulators& accumulators;
   unsigned bits;
   SharedBins held{reinterpret_cast<unsigned*>(dynamic_shared_memory()), 1U << bits};
-  unsigned* owners = held.words + 2 * held.count;  // one more than the bin's place in global memory; 0 for none
+  /// Each is one more than its bin's place in global memory, or 0 if the slot is free.
+  unsigned* owners = held.words + std::size_t{2} * held.count;
 
   __device__ void clear() const {
     for (unsigned i = threadIdx.x; i < 3 * held.count; i += blockDim.x) held.words[i] = 0;
@@ -49,7 +51,7 @@ struct BinCache {
     constexpr unsigned any_odd_number = 2531;
     const unsigned spacing = smaller(accumulators.parts, held.count / 2) + 1;
     const unsigned slot = (part + (part >> bits) * any_odd_number + bin * spacing) & (held.count - 1);
-    const unsigned place = bin * accumulators.stride + part;
+    const unsigned place = accumulators.place_of(part, bin);
     unsigned owner = ptx::load_shared_relaxed(owners + slot);
     if (owner == 0) owner = atomicCAS(owners + slot, 0, place + 1);
     if (owner == 0 || owner == place + 1) {
@@ -123,7 +125,7 @@ __global__ void finish_accumulators_kernel(const Accumulators accumulators, cons
   const auto part = static_cast<unsigned>(thread_in_grid());
   if (part >= accumulators.parts) return;
   const BinRange used = accumulators.used<Accumulator>();
-  auto total = Accumulator::total([&](int bin) { return accumulators.bins[bin * accumulators.stride + part]; }, used);
+  auto total = Accumulator::total([&](int bin) { return accumulators.bins[accumulators.place_of(part, bin)]; }, used);
   // Even adding the identity would flush a subnormal sum under --ftz=true.
   if (initial.exists) total = combine(initial.get(Padded<M>(combine)), total);
   sink.put(accumulators.first_part + part, number_cast<typename Sink::Item>(M::lower(total)));

@@ -28,11 +28,8 @@ __device__ void put_run(const Sink& sink, std::size_t first, const Run<typename 
     if (misalignment(sink.out + first) == 0) {
       const auto words = Words<std::decay_t<decltype(items)>>::of(items);
 #pragma unroll
-      for (int i = 0; i < words.count; i += 4) {
-        // The compiler would split a plain store, to share it with the loop below.
-        __stwb(reinterpret_cast<uint4*>(sink.out + first) + i / 4,
-               uint4{words.word[i], words.word[i + 1], words.word[i + 2], words.word[i + 3]});
-      }
+      for (int i = 0; i < words.count; i += 4)
+        ptx::store_vector(reinterpret_cast<unsigned*>(sink.out + first) + i, words.word + i);
       return;
     }
   }

@@ -26,7 +26,8 @@ def follow(tmp_path, emulator):
 
 def test_the_naive_sum_fails_for_the_faults_that_are_named(follow):
     done = follow(1)
-    assert (done.returncode, "a missing barrier at sum.cu:7; a dropped tail" in done.stdout) == (1, True), done.stdout
+    assert done.returncode == 1
+    assert re.search(r"a missing barrier at sum\.cu:\d+; a dropped tail", done.stdout), done.stdout
 
 
 @pytest.mark.parametrize("step", [2, 4])

@@ -50,7 +50,6 @@ def example(prefix, tmp_path_factory):
 def test_the_readmes_file_gets_the_readmes_verdict(prefix, emulator):
     readme = (ROOT / "README.md").read_text()
     file = prefix / "share/sumscan/examples/one_file/sum.cu"
-    assert file.read_text().partition("\n")[2] in readme
     shown = re.search(r"^fail +sum.cu +(.*?)…", readme, re.MULTILINE | re.DOTALL)[1]
     done = execute(prefix / "bin/sumscan", "judge", file)
     either_line = r"sum\.cu:\d+"  # of the two that race

@@ -50,3 +50,8 @@ def test_a_table_names_only_versions_of_cub_that_its_files_are_from():
 
 def test_results_stay_under_25_megabytes():
     assert sum(path.stat().st_size for path in ROOT.glob("results/**/*.*")) < 25e6
+
+
+def test_the_manual_stays_short():
+    words = sum(len(TABLE.sub("", page.read_text()).split()) for page in PAGES[1:])
+    assert (len(PAGES[1:]) <= 18, words <= 26_000) == (True, True), words

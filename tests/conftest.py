@@ -75,6 +75,18 @@ def output_hash(*outputs):
     return f"{scramble(scramble(np.arange(bits.size, dtype=np.uint64)) ^ bits).sum():016x}"
 
 
+def hashes(run):
+    assert run.status == 0, run.stdout + run.stderr
+    return [row["output_hash"] for row in run.rows]
+
+
+def flags_for_saved(folder, kind, integers, values=None):
+    """Saves the offsets or indices, and any values, and gives the flags that name them."""
+    np.save(folder / f"{kind}.npy", integers)
+    np.save(folder / "values.npy", values if values is not None else [])
+    return [f"--{kind}", folder / f"{kind}.npy", *["--input", folder / "values.npy"] * (values is not None)]
+
+
 def wait_until(condition, seconds=30):
     deadline = time.monotonic() + seconds
     while not condition():

@@ -1,10 +1,11 @@
 """Layouts by index and of wide rows: against NumPy, with the user's files, and on the emulator."""
 
 import subprocess
+from functools import partial
 
 import numpy as np
 import pytest
-from conftest import output_hash
+from conftest import flags_for_saved, hashes, output_hash
 from scipy import sparse
 
 SEQUENTIAL = "verify --impl cpu/sequential"
@@ -15,19 +16,7 @@ WIDE = ["wide_indices:3:skewed:50", "prepared_indices:8:even:700", "wide_segment
 
 @pytest.fixture
 def files(tmp_path):
-    """Saves the arrays, and gives the flags that name them."""
-
-    def save(indices, values=None):
-        np.save(tmp_path / "indices.npy", indices)
-        np.save(tmp_path / "values.npy", values if values is not None else [])
-        return ["--indices", tmp_path / "indices.npy", *["--input", tmp_path / "values.npy"] * (values is not None)]
-
-    return save
-
-
-def hashes(run):
-    assert run.status == 0, run.stdout + run.stderr
-    return [row["output_hash"] for row in run.rows]
+    return partial(flags_for_saved, tmp_path, "indices")
 
 
 def scattered(ufunc, initial, indices, values):
@@ -99,23 +88,6 @@ def test_an_archive_gives_the_indices_and_the_values(sumscan, tmp_path):
 )
 def test_bad_indices_are_refused_with_their_cause(sumscan, files, indices, n, flags, cause):
     run = sumscan(SUMS, flags, *files(indices, n and np.ones(n)))
-    assert (run.status, cause in run.stderr) == (2, True), run.stderr
-
-
-@pytest.mark.parametrize(
-    ("layout", "cause"),
-    [
-        ("indices:geometric", "even, skewed"),
-        ("segments:even", "geometric"),
-        ("indices:even:0", "number of parts"),
-        ("indices:even:2^29", "number of parts"),
-        ("wide_indices:even", "width"),
-        ("wide_segments:0", "width"),
-        ("prepared_indices:4:file", "--indices"),
-    ],
-)
-def test_a_bad_layout_is_refused_with_its_cause(sumscan, layout, cause):
-    run = sumscan(SUMS, f"--layout {layout}")
     assert (run.status, cause in run.stderr) == (2, True), run.stderr
 
 

@@ -146,6 +146,13 @@ def test_names_are_spelled_out_and_flat_rows_keep_theirs(sumscan):
         ("keys:mostly_empty", "can be 0"),
         ("flat:3", "no size"),
         ("segments:file", "--offsets"),
+        ("indices:geometric", "even, skewed"),
+        ("segments:even", "geometric"),
+        ("indices:even:0", "number of parts"),
+        ("indices:even:2^29", "number of parts"),
+        ("wide_indices:even", "width"),
+        ("wide_segments:0", "width"),
+        ("prepared_indices:4:file", "--indices"),
     ],
 )
 def test_a_bad_layout_is_refused_with_its_cause(sumscan, layout, cause):

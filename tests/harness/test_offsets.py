@@ -2,10 +2,11 @@
 
 import subprocess
 import zipfile
+from functools import partial
 
 import numpy as np
 import pytest
-from conftest import output_hash
+from conftest import flags_for_saved, hashes, output_hash
 from scipy import sparse
 
 SUMS = "verify --impl cpu/sequential --op sum"
@@ -15,19 +16,7 @@ MATRIX = np.array([[1, 0, 2, 0], [0, 0, 0, 0], [4, 8, 0, 16], [0, 0, 32, 0]])
 
 @pytest.fixture
 def files(tmp_path):
-    """Saves the arrays, and gives the flags that name them."""
-
-    def save(offsets, values=None):
-        np.save(tmp_path / "offsets.npy", offsets)
-        np.save(tmp_path / "values.npy", values if values is not None else [])
-        return ["--offsets", tmp_path / "offsets.npy", *["--input", tmp_path / "values.npy"] * (values is not None)]
-
-    return save
-
-
-def hashes(run):
-    assert run.status == 0, run.stderr
-    return [row["output_hash"] for row in run.rows]
+    return partial(flags_for_saved, tmp_path, "offsets")
 
 
 @pytest.mark.parametrize("dtype", ["i1", "u1", "i2", ">u2", "u4", ">u4", "u8"])

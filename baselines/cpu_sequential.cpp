@@ -83,8 +83,8 @@ template <class Step, Op op, class T>
 struct LongFold {
   Step step;
 
-  void take(const Call<T>& call, std::size_t i, std::size_t rank) {
-    step.take(static_cast<Result<T>>(call.a[i]), rank + 1);
+  void take(const Call<T>& call, std::size_t i, std::size_t /*rank*/) {
+    step.take(static_cast<Result<T>>(call.a[i]));
     if constexpr (every_scan.contains(op)) finish(call, i);
   }
   void finish(const Call<T>& call, std::size_t place) const { call.out[place] = static_cast<Result<T>>(step.result()); }
@@ -94,9 +94,9 @@ struct MeanStep {
   long double sum = 0;
   std::size_t count = 0;
 
-  void take(long double x, std::size_t taken) {
+  void take(long double x) {
     sum += x;
-    count = taken;
+    ++count;
   }
   [[nodiscard]] long double result() const { return sum / static_cast<long double>(count); }
 };
@@ -106,10 +106,10 @@ struct VarianceStep {
   long double mean = 0;
   MeanStep squares;
 
-  void take(long double x, std::size_t taken) {
+  void take(long double x) {
     const long double distance = x - mean;
-    mean += distance / static_cast<long double>(taken);
-    squares.take(distance * (x - mean), taken);
+    mean += distance / static_cast<long double>(squares.count + 1);
+    squares.take(distance * (x - mean));
   }
   [[nodiscard]] long double result() const { return squares.result(); }
 };
@@ -118,7 +118,7 @@ struct LogSumStep {
   double largest = -HUGE_VAL;
   long double sum = 0;
 
-  void take(double x, std::size_t /*taken*/) {
+  void take(double x) {
     const double weight = x == largest ? 1 : std::exp(-std::abs(x - largest));
     sum = x > largest ? sum * weight + 1 : sum + weight;
     largest = std::max(largest, x);
@@ -218,11 +218,11 @@ struct CpuSequential : Defaults {
   static constexpr const char* name = "cpu/sequential";
   static constexpr const char* idea = "The plain loop, on one core";
   static constexpr Determinism determinism = Determinism::run_to_run;
-  static constexpr LayoutKinds batch_invariant = all_layouts | layouts_for_reductions_only;
+  static constexpr LayoutKinds layouts = all_layouts | layouts_for_reductions_only;
+  static constexpr LayoutKinds batch_invariant = layouts;
   static constexpr bool monotonic = true;
   static constexpr Processor processor = Processor::cpu;
   static constexpr Ops ops = every_reduction | every_scan;
-  static constexpr LayoutKinds layouts = batch_invariant;
   static constexpr bool is_library = true;
   using Types = AllTypes;
 

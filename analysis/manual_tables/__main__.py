@@ -20,7 +20,7 @@ def main(command_line: list[str]) -> int:
     read = cache(load)
     try:
         texts = {document: refreshed(document, read) for document in arguments.files}
-    except InputError as error:
+    except (InputError, OSError) as error:
         print(error, file=sys.stderr)
         return 2
     stale = [document for document, text in texts.items() if text != document.read_text(encoding="utf-8")]

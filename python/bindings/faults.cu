@@ -16,7 +16,7 @@ constexpr Fault no_fault = ~Fault{0};
 
 struct Note {
   Fault fault = no_fault;
-  // Of a stray index; they are written before the fault.
+  // These two describe a stray index, and are written before the fault.
   std::int64_t index = 0;
   std::size_t size = 0;
 };

@@ -83,7 +83,7 @@ struct Bounds {
   std::int64_t* count_out = nullptr;
 
   const std::int32_t* indices = nullptr;  // the part of each element or row
-  /// Of prepared indices: part p is the rows order[offsets[p]] to order[offsets[p + 1] - 1], which increase.
+  /// With prepared indices, part p is the rows order[offsets[p]] to order[offsets[p + 1] - 1], which increase.
   const std::int32_t* order = nullptr;
 };
 

@@ -42,7 +42,7 @@ struct OperationDefaults {
   static constexpr bool terms_cancel = true;    // false if elements of either sign make terms of one sign
   static constexpr int compounding_input = -1;  // the input, if any, whose elements multiply all the earlier terms
 
-  /// False if it divides, or takes logarithms, so that it rounds on exact data too.
+  /// An operation that divides, or takes logarithms, rounds on exact data too, and so sets this to false.
   static constexpr bool keeps_data_exact = true;
 
   static constexpr bool usual = true;  // whether it runs when no operation is named

@@ -47,12 +47,13 @@ inline Assignment assignment_of(Skew skew, std::size_t n, std::size_t parts) {
   return assignment;
 }
 
-/// Their sizes reach one block and many, one pass of each kernel and several, and more bins than a block can hold.
+/// Their sizes reach one block and many, more bins than a block can hold, and more parts than have accumulators.
 inline std::vector<Assignment> assignments_at(Scale scale) {
   using Sizes = std::vector<std::pair<std::size_t, std::size_t>>;
   const Sizes small{{0, 0},      {0, 5},    {1, 1},       {33, 2},      {1000, 512},
-                    {4096, 513}, {4097, 3}, {9001, 4096}, {30'001, 17}, {20'000, 40'001}};
-  const Sizes large{{3'000'001, 16}, {3'000'001, 4096}, {2'000'003, 1'000'003}, {5000, 3'000'000}};
+                    {4096, 513}, {4097, 3}, {9001, 4096}, {30'001, 17}, {20'000, 70'001}};
+  const Sizes large{
+      {9'000'001, 16}, {3'000'001, 4096}, {2'000'003, 1'000'003}, {17'000'001, 600'001}, {5000, 3'000'000}};
   std::vector<Assignment> all;
   for (const auto& [n, parts] : scale == Scale::large ? large : small) {
     // The two first ones are tried at every size, and the others in turn.

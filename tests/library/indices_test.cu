@@ -57,14 +57,14 @@ using IndexForms = GpuTest;
 
 /// Each part has hard terms of its own, and all of them are shuffled together.
 template <class T>
-void try_hard_terms(std::size_t parts, std::size_t most) {
+void try_hard_terms(std::size_t parts, std::size_t most, std::size_t spacing = 1) {
   std::vector<std::pair<std::int64_t, T>> elements;
   for (std::size_t part = 0; part < parts; ++part) {
-    for (const T term : hard_terms<T>(part, most).a) elements.emplace_back(part, term);
+    for (const T term : hard_terms<T>(part, most).a) elements.emplace_back(part * spacing, term);
   }
   for (const std::uint64_t seed : {1, 2}) {
     std::shuffle(elements.begin(), elements.end(), std::mt19937_64(seed));
-    Assignment assignment{"hard terms", {}, parts + 1};
+    Assignment assignment{"hard terms", {}, parts * spacing + 1};
     std::vector<T> values;
     for (const auto& [part, term] : elements) {
       assignment.part_of.push_back(part);
@@ -74,7 +74,7 @@ void try_hard_terms(std::size_t parts, std::size_t most) {
     const DeviceArray<T> in(values);
     Workspace workspace(indices.layout);
     expect_same_floats(
-        written_by<T>(parts + 1, [&](T* out) { return exact_sum(workspace, in.data(), out, indices.layout); }),
+        written_by<T>(assignment.parts, [&](T* out) { return exact_sum(workspace, in.data(), out, indices.layout); }),
         exact_totals(assignment, values));
   }
 }
@@ -82,9 +82,14 @@ void try_hard_terms(std::size_t parts, std::size_t most) {
 TEST_F(IndexForms, AreExactOnHardTermsInAnyOrder) {
   try_hard_terms<float>(2000, 100);
   try_hard_terms<double>(2000, 100);
-  // With so few parts, nobody looks for the bins that are used.
   try_hard_terms<float>(20, 40'000);
   try_hard_terms<double>(20, 40'000);
+}
+
+// Such terms use all bins, so a bucket takes many rounds. Some buckets have enough of them to be crowded.
+TEST_F(IndexForms, AreExactOnHardTermsInBuckets) {
+  try_hard_terms<float>(700, 20'000, 95);
+  try_hard_terms<double>(400, 20'000, 83);
 }
 
 template <class T>
@@ -174,9 +179,8 @@ TEST_F(IndexForms, TakeTransformsIteratorsAndAnInitialValue) {
   }));
 }
 
-TEST_F(IndexForms, TakeManyPartsInSeveralPasses) {
-  // A pass takes fewer parts of doubles.
-  Assignment assignment = assignment_of(Skew::even, 3000, tuning::parts_in_a_pass(3000) + 77);
+TEST_F(IndexForms, TakeManyPartsInBuckets) {
+  Assignment assignment = assignment_of(Skew::even, 3000, tuning::most_accumulators(3000) + 77);
   assignment.part_of[5] = static_cast<std::int64_t>(assignment.parts) - 1;
   const auto values = exact_values<double>(3000, 1);
   const DeviceIndices<int> indices(assignment);
@@ -209,6 +213,7 @@ void try_strays(const std::vector<std::int64_t>& strays, std::size_t parts) {
 TEST_F(IndexForms, LeaveOutStraysAndReportTheFirst) {
   try_strays<std::int32_t>({-1, 512, INT32_MIN, INT32_MAX}, 512);
   try_strays<std::int64_t>({-1, 1024, std::int64_t{1} << 32, INT64_MIN + 3}, 1024);
+  try_strays<std::int32_t>({-1, 70'001}, 70'001);
   try_strays<std::int32_t>({0}, 0);
 }
 
@@ -272,7 +277,7 @@ TEST(SpareSize, KeepsToItsStatedBounds) {
     for (const std::size_t parts : {0, 1, 5000, 1 << 24, INT32_MAX}) {
       const Indices<int> indices{nullptr, n, parts};
       EXPECT_LE(Workspace::spare_bytes_for(indices),
-                4096 + std::min(536 * parts, std::max<std::size_t>(66 << 20, 9 * n)));
+                parts <= 32'000 ? 4096 + 536 * parts : (17 << 20) + 29 * n + 8 * parts);
       for (const std::size_t width : {1, 16, 4096}) {
         const std::size_t of_pieces = 4096 + n / 8 + (n * 3 / 5 + 64) * width;
         EXPECT_LE(Workspace::spare_bytes_for(wide(Segments<int>{nullptr, parts, n}, width)), of_pieces);

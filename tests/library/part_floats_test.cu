@@ -159,7 +159,7 @@ TEST_F(FloatLayouts, BitsAgreeBetweenGpus) {
   for (std::size_t i = 0; i < 300; ++i) squares.of.push_back(i * i % 20'011);
   absorb(segments_of<int>(squares));
   absorb(keys_of(squares));
-  EXPECT_EQ(hash, 16804214346610419994U);
+  EXPECT_EQ(hash, 9159288272700977371U);
 }
 
 }  // namespace

@@ -172,6 +172,23 @@ TEST_F(LayoutForms, TakeNarrowElementsAtAnyAddress) {
   });
 }
 
+// Rows of these widths are padded in shared memory, and move in clumps if both arrays are aligned.
+TEST_F(LayoutForms, TakeAlignedRowsOfNarrowElements) {
+  for (const std::size_t width : {16, 32, 64, 96, 128, 256, 384, 512, 1024, 4096}) {
+    for (const std::size_t gap : {0, 8}) {
+      const auto shape = shape_of(Rows{3 + 9000 / width, width, width + gap});
+      Workspace workspace(shape.elements);
+      const auto values = exact_values<std::int16_t>(shape.inputs, 3);
+      const DeviceArray<std::int16_t> in(values);
+      const DeviceArray<int> out(shape.elements);
+      check(exclusive_scan(workspace, in.data(), out.data(), shape.layout));
+      EXPECT_EQ(out.read(), scans_of(shape, values, {true}, std::optional<int>(0))) << shape.name;
+      check(inclusive_scan(workspace, in.data(), out.data(), reversed(shape.layout)));
+      EXPECT_EQ(out.read(), scans_of(shape, values, {false, true}, std::optional<int>(0))) << shape.name;
+    }
+  }
+}
+
 TEST_F(LayoutForms, CompareKeysAsNumbersAndKeepTheFirst) {
   const std::vector<double> keys{-0.0, 0.0, NAN, NAN, 2, 2, 2, 0.0};
   Workspace workspace(keys.size());

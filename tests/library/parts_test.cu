@@ -351,7 +351,7 @@ void expect_room_for(const detail::ColumnTiles& tiles) {
 template <class M, class Source = detail::Elements<typename M::Value>>
 void expect_room_for(const Columns& layout) {
   using Problem = detail::PartProblem<Source, M, detail::Outputs<detail::ResultOf<M>>>;
-  if constexpr (!detail::is_recurrence<M>) expect_room_for<typename M::Value>(detail::tiles_to_reduce<Problem>(layout));
+  if constexpr (!detail::resumes<M>) expect_room_for<typename M::Value>(detail::tiles_to_reduce<Problem>(layout));
   for (const bool overlap : {false, true})
     expect_room_for<typename detail::CarryMonoid<M>::Value>(detail::tiles_to_scan<Problem>(layout, overlap));
 }

@@ -168,6 +168,23 @@ TEST_F(StatisticForms, AnOutlierAtTheStartOfEachPartCostsNoDigits) {
   }
 }
 
+// Rows of whole packs are padded in shared memory, and are read in another way if they are aligned.
+TEST_F(StatisticForms, AVarianceHasTheSameBitsAtAnyAddress) {
+  for (const std::size_t width : {16, 32, 64, 128, 256}) {
+    for (const std::size_t gap : {0, 1, 4}) {
+      const auto shape = shape_of(Rows{77, width, width + gap});
+      const auto values = around<float>(100, shape.inputs);
+      Workspace workspace(shape.elements);
+      const auto variances = [&](std::size_t offset) {
+        const DeviceArray<float> in(values, offset);
+        return written_by<float>(77, [&](float* out) { return var(workspace, in.data(), out, shape.layout); });
+      };
+      EXPECT_TRUE(near(variances(0), for_each_part(shape, values, variance_of), 2e-5)) << shape.name;
+      EXPECT_EQ(variances(0), variances(1)) << shape.name;
+    }
+  }
+}
+
 TEST_F(StatisticForms, GiveWhatTheMathematicsDoesAtTheEdges) {
   EXPECT_TRUE(near(flat_statistics<float>({}), {NAN, NAN, -infinity}, 0));
   EXPECT_TRUE(near(flat_statistics<float>({3}), {3, 0, 3}, 0));
@@ -209,6 +226,16 @@ TEST_F(StatisticForms, KeepARunningProductFiniteWhereALoopDoes) {
   expect_products_of_a_loop({2, 0, 1e38, 1e38, 1e38, infinity, 1});
   expect_products_of_a_loop({-2, infinity, 1e-38, 1e-38, 1e-38, 0});
   expect_products_of_a_loop({1e-30, 1e-30, NAN, 1});
+}
+
+TEST_F(StatisticForms, KeepTheDigitsOfASmallLogarithm) {
+  std::vector<float> values{0};
+  std::vector<Long> expected{0};
+  for (int step = -600; step < 0; ++step) {
+    values.push_back(static_cast<float>(step) / 32);
+    expected.push_back(log_add(expected.back(), values.back()));
+  }
+  EXPECT_TRUE(near(flat_scan(values, [](auto&&... arguments) { return logcumsumexp(arguments...); }), expected, 2e-6));
 }
 
 TEST_F(StatisticForms, TakeOtherTypes) {

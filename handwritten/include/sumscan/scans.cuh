@@ -62,7 +62,8 @@ inline constexpr NoInitial no_initial{0};
 template <class In, class Out, class Layout, class Op, detail::IfIterators<In, Out> = 0>
 static cudaError_t inclusive_scan(Workspace& workspace, In in, Out out, Layout n, Op op, NoInitial /*no_initial*/,
                                   cudaStream_t stream = nullptr) {
-  return detail::scan<true>(workspace, in, out, n, detail::MonoidFor<detail::OperandType<In, Out>, Op>{op}, {}, stream);
+  using M = detail::ScanMonoidFor<detail::OperandType<In, Out>, Op>;
+  return detail::scan<true>(workspace, in, out, n, M{op}, {}, stream);
 }
 
 /// out[i] = in[0] * ... * in[i]

@@ -67,8 +67,11 @@ __host__ __device__ constexpr unsigned loads_in_flight(std::size_t bytes) {
 /// The longest run in a scan of rows, segments or keys. It is odd, which spreads the runs over the banks.
 __host__ __device__ constexpr unsigned scan_run(std::size_t bytes) { return bytes <= 4 ? 43 : 256 / bytes | 1U; }
 __host__ __device__ constexpr unsigned key_run(std::size_t bytes) { return bytes <= 4 ? 45 : scan_run(bytes); }
-/// A row's runs may be this long instead, if the row then fits in one run or one tile.
-constexpr unsigned stretched_row_run(std::size_t bytes) { return bytes <= 5 ? 63 : (344 / bytes - 1) | 1U; }
+/// Runs may be this long instead, if a row then fits in one run or one tile, or if the scan is busy: it has much to do
+/// for each byte, and long runs spread each thread's fixed costs.
+constexpr unsigned stretched_run(std::size_t bytes) { return bytes <= 5 ? 63 : (344 / bytes - 1) | 1U; }
+/// Runs of 65 cut a width that is a power of two with no lane to spare.
+constexpr unsigned stretched_row_run(std::size_t bytes) { return bytes <= 4 ? 65 : stretched_run(bytes); }
 /// A scan of wider rows takes the flat scan's kernel.
 constexpr std::size_t widest_row_to_slice(std::size_t bytes) {
   return std::size_t{part_block} * (bytes > 4 && bytes <= 8 ? 2 * scan_run(bytes) : stretched_row_run(bytes));
@@ -77,6 +80,7 @@ constexpr unsigned harmless_bank_conflicts = 2;
 constexpr std::size_t least_run_bytes = 108;  // Shorter runs cost more than the conflicts that they avoid.
 
 constexpr unsigned row_reduce_run_bytes = 272;
+constexpr std::size_t widest_padded_row = 512;  // in a reduction; a SmallDivisor can take no more
 /// The longest run in a reduction of segments is an odd number of words, or of wider elements.
 __host__ __device__ constexpr unsigned segment_reduce_run(std::size_t bytes) {
   return bytes == 1 ? 60 : bytes == 2 ? 62 : 172 / bytes | 1U;
@@ -91,8 +95,8 @@ constexpr std::size_t most_segment_rounds = 32;
 constexpr unsigned least_segment_slack = 64;  // elements by which a cut may move back to the start of a segment
 
 constexpr int column_block = 256;
-/// A scan's tile and its carries take up to so much shared memory.
-constexpr unsigned column_scan_bytes = 45'056;
+/// A scan's tile and its carries take up to so much shared memory. Costly carries want the most that every GPU has.
+constexpr unsigned column_scan_bytes(bool resumes) { return resumes ? 63'488 : 45'056; }
 /// The usual strip has so many columns. A matrix up to twice as wide is one strip.
 constexpr unsigned usual_strip(std::size_t bytes) { return bytes <= 4 ? 64 : bytes <= 8 ? 32 : 16; }
 /// A group has 2 to this many tiles. Small groups are quicker to read, but their sections wait for each other in turn,

@@ -58,13 +58,27 @@ constexpr unsigned wide_loads = 8;  // in flight for each thread
 
 constexpr int scatter_block = 768;
 constexpr int scatter_blocks_a_multiprocessor = 2;
-constexpr unsigned scatter_loads = 4;  // of elements, and as many of indices, in flight for each thread
+constexpr unsigned scatter_loads = 6;  // of elements, and as many of indices, in flight for each thread
 /// A block holds between 2 to these many bins in shared memory.
 constexpr unsigned least_cache_bits = 10;
 constexpr unsigned most_cache_bits = 13;
-/// One pass of an exact sum by index takes up to so many parts of floats. Their busy bins should fit in L2, and the
-/// passes together should read only a few elements for each part.
-constexpr std::size_t parts_in_a_pass(std::size_t n) { return detail::larger<std::size_t>(1 << 18, n / 32); }
+/// Lanes that add to one slot wait for each other, so in a long call each bin of a few parts gets 2 to this many.
+constexpr unsigned copy_bits(std::size_t n, std::size_t parts) { return n >= 1 << 23 && parts <= 256 ? 2 : 0; }
+/// So many parts of floats can have an exact accumulator each. Clearing them should cost no more than the input does.
+constexpr std::size_t most_accumulators(std::size_t n) { return detail::larger<std::size_t>(1 << 16, n / 32); }
+
+/// A bucket has 2 to this many parts, if all the parts are 2 to `bits`.
+constexpr unsigned most_bucket_count_bits = 12;
+constexpr unsigned bucket_bits(unsigned bits) {
+  return detail::larger(bits - most_bucket_count_bits, detail::smaller(bits - 8, 11U));
+}
+constexpr int bucket_sort_block = 512;
+constexpr int bucket_block = 1024;
+constexpr unsigned bucket_tile_bytes = 64 << 10;
+constexpr unsigned bucket_loads = 4;    // in flight for each thread
+constexpr unsigned tiles_a_thread = 2;  // whose pieces of a bucket it looks up at once
+constexpr std::size_t usual_bins = 5;   // Shared memory has room for so many of each part of a bucket.
+constexpr unsigned least_crowd = 8192;
 
 constexpr int sort_block = 256;
 constexpr unsigned sort_items = 16;  // for each thread

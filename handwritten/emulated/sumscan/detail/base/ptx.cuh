@@ -47,9 +47,14 @@ SUMSCAN_BUILT_IN void store_vector(void* address, const unsigned* words) {
   for (int i = 0; i < 4; ++i) static_cast<unsigned*>(address)[i] = words[i];
 }
 
+inline void store_shared_vector(void* address, uint4 words) { *static_cast<uint4*>(address) = words; }
+
 inline double widen(float number) { return number; }
 inline float narrow(double number) { return static_cast<float>(number); }
 inline float multiply(float a, float b) { return a * b; }
+
+inline float power_of_two(float power) { return power < -126 ? 0 : std::exp2(power); }
+inline float binary_logarithm(float number) { return std::log2(number); }
 
 template <bool Largest>
 float extreme(float a, float b) {
@@ -79,11 +84,11 @@ inline void await_async_copies() { emulator::finish_copies(); }
 inline void fence_for_bulk_copy() {}
 
 /// The barrier counts the copies that have started on it.
-SUMSCAN_BUILT_IN void start_bulk_load(void* to, const void* from, unsigned bytes, std::uint64_t* barrier,
-                                      unsigned earlier = 0) {
-  if (earlier > 0 && load_relaxed(barrier) != earlier) __trap();
+SUMSCAN_BUILT_IN void prepare_barrier(std::uint64_t* barrier) { store_relaxed(barrier, 0); }
+
+SUMSCAN_BUILT_IN void start_bulk_load(void* to, const void* from, unsigned bytes, std::uint64_t* barrier) {
   emulator::start_copy(to, from, bytes, 16, barrier);
-  store_relaxed(barrier, earlier + 1);
+  store_relaxed(barrier, load_relaxed(barrier) + 1);
 }
 
 SUMSCAN_BUILT_IN void await_bulk_load(std::uint64_t* barrier, unsigned earlier = 0) {

@@ -27,15 +27,16 @@ struct Divisor {
   }
 };
 
-/// This takes only a multiplication and a shift. The dividend must be below 2^11, and times the divisor below 2^21.
+/// This takes only a multiplication and a shift. The quotient must be below 2^9, and the dividend times the divisor
+/// below 2^23.
 struct SmallDivisor {
-  static constexpr unsigned shift = 21;
+  static constexpr unsigned shift = 23;
   unsigned value;
   unsigned reciprocal;
 
   explicit SmallDivisor(std::size_t divisor)
       : value(static_cast<unsigned>(divisor)), reciprocal(((1U << shift) - 1) / value + 1) {}
-  [[nodiscard]] __device__ unsigned into(unsigned dividend) const { return dividend * reciprocal >> shift; }
+  [[nodiscard]] __host__ __device__ unsigned into(unsigned dividend) const { return dividend * reciprocal >> shift; }
   [[nodiscard]] __device__ unsigned rest_of(unsigned dividend) const { return dividend - into(dividend) * value; }
 };
 

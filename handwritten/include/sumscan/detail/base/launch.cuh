@@ -68,6 +68,26 @@ inline cudaError_t ask_device(cudaDeviceAttr attribute, int& answer) {
 
 inline cudaError_t count_multiprocessors(int& count) { return ask_device(cudaDevAttrMultiProcessorCount, count); }
 
+struct Resources {
+  std::size_t multiprocessors;
+  std::size_t shared_bytes;  // that a block can be given, beside a little of its own
+};
+
+inline cudaError_t ask_resources(Resources& gpu) {
+  int multiprocessors = 0;
+  int shared_bytes = 0;
+  cudaError_t error = count_multiprocessors(multiprocessors);
+  if (error == cudaSuccess) error = ask_device(cudaDevAttrMaxSharedMemoryPerBlockOptin, shared_bytes);
+  gpu = {static_cast<std::size_t>(multiprocessors), static_cast<std::size_t>(shared_bytes) - 1024};
+  return error;
+}
+
+/// All calls must allow one kernel the same, since another thread may be about to launch it.
+template <class Kernel>
+cudaError_t allow_shared(Kernel* kernel, std::size_t bytes) {
+  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes));
+}
+
 /// The number of this thread among all those in its row of the grid.
 __device__ inline std::size_t thread_in_grid() { return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
 
@@ -83,8 +103,8 @@ struct Grid {
 
 /// Unlike <<<>>>, this returns its own error and not an earlier call's. The kernel must call take_turn_in_stream().
 template <class... Parameters>
-cudaError_t launch(void (*kernel)(Parameters...), Grid grid, unsigned block, unsigned shared_bytes, cudaStream_t stream,
-                   Parameters... arguments) {
+cudaError_t launch(void (*kernel)(Parameters...), Grid grid, unsigned block, std::size_t shared_bytes,
+                   cudaStream_t stream, Parameters... arguments) {
   if (grid.across > most_grid_blocks || grid.rows > most_grid_rows) return cudaErrorInvalidValue;
   const dim3 blocks(static_cast<unsigned>(grid.across), static_cast<unsigned>(grid.rows));
   const auto* entry = reinterpret_cast<const void*>(kernel);

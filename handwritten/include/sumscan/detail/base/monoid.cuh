@@ -7,10 +7,13 @@
 //   commutes               whether a reduction may take its operands in any order
 //   monotonic              whether a scan must add in the order that never decreases; see prefix.cuh
 //   built_in               whether `op` is Plus, Min or Max, for which a warp has one instruction
+//   of_run(first, later)   optional: a quicker way to the total of a thread's own items. later(take) calls take(item)
+//                          for each after the first, and may be called again.
 #pragma once
 
 #include <cmath>
 #include <cstring>
+#include <sumscan/detail/base/ptx.cuh>
 #include <sumscan/operators.cuh>
 #include <sumscan/promises.cuh>
 
@@ -117,6 +120,20 @@ struct FloatExtreme {
   __host__ __device__ static Value reorder(Value bits) { return bits < 0 ? bits ^ Min::identity<Value> : bits; }
 };
 
+/// The same for floats that stay floats, which saves turning each into an integer and back.
+template <class T, class Op>
+struct NativeExtreme : BuiltInMonoid<T, Op> {
+  static constexpr bool monotonic = false;
+
+  NativeExtreme() = default;
+  explicit NativeExtreme(Op /*op*/) {}
+  __device__ float operator()(float a, float b) const {
+    using Ordered = FloatExtreme<float, Op>;
+    if constexpr (ptx::has_nan_extremes) return ptx::extreme<std::is_same_v<Op, Max>>(a, b);
+    return Ordered::lower(Op{}(Ordered::lift(a), Ordered::lift(b)));
+  }
+};
+
 template <class Op>
 constexpr bool is_extreme = std::is_same_v<Op, Min> || std::is_same_v<Op, Max>;
 
@@ -127,8 +144,18 @@ template <class T, class Op>
 using MonoidFor = std::conditional_t<is_extreme<Op> && std::is_floating_point_v<Computed<T>>, FloatExtreme<T, Op>,
                                      std::conditional_t<is_built_in<T, Op>, BuiltInMonoid<T, Op>, UserMonoid<T, Op>>>;
 
+/// A scan has no use for the integers' order, since it takes neither atomics nor a warp's reduction.
+template <class T, class Op>
+using ScanMonoidFor =
+    std::conditional_t<is_extreme<Op> && std::is_same_v<Computed<T>, float>, NativeExtreme<T, Op>, MonoidFor<T, Op>>;
+
 template <class T>
 using Adder = MonoidFor<T, Plus>;
+
+template <class M, class = void>
+constexpr bool adds_up_runs = false;
+template <class M>
+constexpr bool adds_up_runs<M, std::void_t<decltype(M::of_run(0, 0))>> = true;
 
 /// M with an identity, for idle lanes and ragged edges.
 template <class M, bool = has_identity<M>>

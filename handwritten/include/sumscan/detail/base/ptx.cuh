@@ -35,6 +35,10 @@ constexpr int overlap_architecture = 900;
 [[maybe_unused]] constexpr bool has_nan_extremes = architecture >= 800;
 [[maybe_unused]] constexpr bool has_async_copy = architecture >= 800;
 
+__device__ inline unsigned shared_address(const void* pointer) {
+  return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
+}
+
 /// With shifts instead, the compiler lets a struct's undefined padding in `low` spill into `high`.
 __device__ inline std::uint64_t join_words(unsigned low, unsigned high) {
   std::uint64_t both = 0;
@@ -74,6 +78,13 @@ __device__ inline void store_vector(void* address, const unsigned* words) {
                : "memory");
 }
 
+/// The same in shared memory.
+__device__ inline void store_shared_vector(void* address, uint4 words) {
+  asm volatile("st.shared.v4.u32 [%0], {%1, %2, %3, %4};" ::"r"(shared_address(address)), "r"(words.x), "r"(words.y),
+               "r"(words.z), "r"(words.w)
+               : "memory");
+}
+
 // These keep subnormal floats, which the same operations in C++ flush to zero under --ftz=true or --use_fast_math.
 
 __device__ __forceinline__ double widen(float number) {
@@ -92,6 +103,18 @@ __device__ __forceinline__ float multiply(float a, float b) {
   float product = 0;
   asm("mul.rn.f32 %0, %1, %2;" : "=f"(product) : "f"(a), "f"(b));
   return product;
+}
+
+// The GPU's own approximations, which are off by about 2^-22. They take subnormal floats for zero.
+
+__device__ __forceinline__ float power_of_two(float power) {
+  asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(power));
+  return power;
+}
+
+__device__ __forceinline__ float binary_logarithm(float number) {
+  asm("lg2.approx.ftz.f32 %0, %0;" : "+f"(number));
+  return number;
 }
 
 /// IEEE 754 `maximum` or `minimum` in one instruction. It needs sm_80.
@@ -134,10 +157,6 @@ __device__ inline unsigned opaque(unsigned number) {
   return number;
 }
 
-__device__ inline unsigned shared_address(const void* pointer) {
-  return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
-}
-
 /// Starts to copy one element from global to shared memory, if `wanted`. A branch instead would triple the cost.
 template <int Bytes>
 __device__ void start_async_copy(void* to, const void* from, bool wanted) {
@@ -163,14 +182,14 @@ __device__ inline void await_async_copies() {
 /// Shows this thread's writes to shared memory to the copy engine.
 __device__ inline void fence_for_bulk_copy() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 
-/// Starts a copy from global to shared memory. The barrier has served so many `earlier` copies.
-__device__ inline void start_bulk_load(void* to, const void* from, unsigned bytes, std::uint64_t* barrier,
-                                       unsigned earlier = 0) {
+/// The fence above must follow.
+__device__ inline void prepare_barrier(std::uint64_t* barrier) {
+  asm volatile("mbarrier.init.shared.b64 [%0], 1;" ::"r"(shared_address(barrier)) : "memory");
+}
+
+/// Starts a copy from global to shared memory.
+__device__ inline void start_bulk_load(void* to, const void* from, unsigned bytes, std::uint64_t* barrier) {
   const unsigned signal = shared_address(barrier);
-  if (earlier == 0) {
-    asm volatile("mbarrier.init.shared.b64 [%0], 1;" ::"r"(signal) : "memory");
-    fence_for_bulk_copy();
-  }
   asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(signal), "r"(bytes) : "memory");
   asm volatile("cp.async.bulk." SUMSCAN_BULK_TARGET ".global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"
                :
@@ -178,6 +197,7 @@ __device__ inline void start_bulk_load(void* to, const void* from, unsigned byte
                : "memory");
 }
 
+/// The barrier has served so many `earlier` copies.
 __device__ inline void await_bulk_load(std::uint64_t* barrier, unsigned earlier = 0) {
   unsigned arrived = 0;
   while (!arrived) {  // NOLINT(bugprone-infinite-loop): the PTX sets it

@@ -184,7 +184,7 @@ cudaError_t scan_in_double(Workspace& workspace, const In& in, const Out& out, c
 template <bool Inclusive, class In, class Out, class Layout, class Op, class Given>
 cudaError_t scan_from(Workspace& workspace, const In& in, const Out& out, const Layout& layout, Op op,
                       const Given& initial, cudaStream_t stream) {
-  using M = MonoidFor<OperandType<In, Out>, Op>;
+  using M = ScanMonoidFor<OperandType<In, Out>, Op>;
   const Initial<M> start = starting_from<M>(initial);
   return start.exists ? scan<Inclusive>(workspace, in, out, layout, M{op}, start, stream) : cudaErrorInvalidValue;
 }

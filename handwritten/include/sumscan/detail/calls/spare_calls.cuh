@@ -3,7 +3,7 @@
 
 #include <sumscan/detail/calls/layout_calls.cuh>
 #include <sumscan/detail/kernels/reduce_wide.cuh>
-#include <sumscan/detail/kernels/scatter.cuh>
+#include <sumscan/detail/kernels/scatter_buckets.cuh>
 #include <sumscan/detail/kernels/sort_indices.cuh>
 
 namespace sumscan::detail {
@@ -46,6 +46,23 @@ cudaError_t reduce_layout(const Wide<Layout>& rows, const Problem& problem, cons
   } else {
     return reduce_rows_of(rows.layout, rows.width, problem, spare, stream);
   }
+}
+
+template <class Index, class Problem>
+cudaError_t reduce_layout(const Indices<Index>& layout, const Problem& problem, const Workspace& workspace,
+                          cudaStream_t stream) {
+  using M = typename Problem::Monoid;
+  static_assert(has_accumulator<M> && Problem::Input::arrays == 1,
+                "Indices take sums, minima and maxima of numbers; for anything else, pass wide(indices, 1)");
+  Spare spare = workspace.spare();
+  const BinArrays arrays(spare, layout.n, layout.parts);
+  const IndexArray indices = IndexArray::of(layout, workspace.scratch());
+  Resources gpu{};
+  if (const cudaError_t error = ask_resources(gpu)) return error;
+  if constexpr (constexpr int bins = AccumulatorFor<M>::bins; bins > 1) {
+    if (layout.parts * bins > arrays.count) return scatter_by_buckets(indices, problem, arrays, gpu, stream);
+  }
+  return scatter_directly(indices, problem, arrays, gpu, stream);
 }
 
 template <class Layout, class Problem>

@@ -36,15 +36,32 @@ struct BinRange {
 template <class T>
 constexpr int exact_bins_a_part = sizeof(T) == sizeof(float) ? 33 : 67;
 
+constexpr unsigned most_buckets = 1U << tuning::most_bucket_count_bits;
+/// The tiles that are sorted into buckets have at least so many elements, whatever the GPU and the type.
+constexpr unsigned least_bucket_tile = 2048;
+
 struct BinArrays {
+  struct alignas(16) WidestEntry {
+    char bytes[16];
+  };
   std::size_t count;
-  BinRange* range;
+  BinRange* used;
   unsigned long long* bins;
+  // The rest is for buckets, which an exact sum takes if its parts need more bins than there are.
+  unsigned* first_accumulators = nullptr;
+  std::uint16_t* starts = nullptr;
+  WidestEntry* entries = nullptr;
 
   BinArrays(Spare& spare, std::size_t n, std::size_t parts)
-      : count(smaller(times(parts, exact_bins_a_part<double>), tuning::parts_in_a_pass(n) * exact_bins_a_part<float>)),
-        range(spare.take<BinRange>(1)),
-        bins(spare.take<unsigned long long>(count)) {}
+      : count(smaller(times(parts, exact_bins_a_part<double>),
+                      larger(parts, tuning::most_accumulators(n) * exact_bins_a_part<float>))),
+        used(spare.take<BinRange>(1)),
+        bins(spare.take<unsigned long long>(count)) {
+    if (count == times(parts, exact_bins_a_part<double>)) return;
+    first_accumulators = spare.take<unsigned>(most_buckets + 1);
+    starts = spare.take<std::uint16_t>(divide_up(n, least_bucket_tile) * (most_buckets + 1));
+    entries = spare.take<WidestEntry>(n);
+  }
 };
 
 /// An element, as a sort moves it.

@@ -117,16 +117,32 @@ struct ExactSum {
     for (int bin = range.first; bin <= smaller(range.last, special_bin - 1); ++bin) {
       if (bin_at(bin) != 0) used = {smaller(used.first, bin), bin};
     }
+    const T sum = used.last < 0 ? 0 : rounded(bin_at, used);
+    const Bin special = range.last == special_bin ? bin_at(special_bin) : 0;
+    const long long seen[sightings] = {1, static_cast<unsigned>(special), static_cast<unsigned>(special >> 32U)};
+    return with_specials(sum, seen);
+  }
+
+ private:
+  template <class BinAt>
+  __device__ static T rounded(const BinAt& bin_at, BinRange used) {
+    if constexpr (is_float) {
+      // Most sums fit in one integer, which the GPU can round if the result is not subnormal.
+      const auto fits = [](long long whole) { return whole >= -(1LL << 53) && whole < 1LL << 53; };
+      long long whole = 0;
+      int bin = used.last;
+      for (; bin >= used.first && fits(whole) && fits(bin_at(bin)); --bin)
+        whole = whole * 256 + static_cast<long long>(bin_at(bin));
+      const int exponent = 8 * (used.first + first_tally_bin) + bin_zero;
+      if (bin < used.first && exponent >= -126)
+        return static_cast<float>(whole) * __int_as_float((exponent + 127) << 23);
+    }
     const auto size_of = [&](bool negated) {
       const auto total_of = [&](int bin) { return bin % step == 0 ? static_cast<long long>(bin_at(bin / step)) : 0; };
       return leading_bytes(total_of, used.first * step, used.last * step, negated);
     };
     const Leading tried = size_of(false);
-    const T sum = round_leading<T>(tried.negative ? size_of(true) : tried, tried.negative, first_tally_bin);
-
-    const Bin special = range.last == special_bin ? bin_at(special_bin) : 0;
-    const long long seen[sightings] = {1, static_cast<unsigned>(special), static_cast<unsigned>(special >> 32U)};
-    return with_specials(sum, seen);
+    return round_leading<T>(tried.negative ? size_of(true) : tried, tried.negative, first_tally_bin);
   }
 };
 

@@ -99,8 +99,7 @@ cudaError_t launch_scan(Problem problem, const Initial<M>& initial, Memory scrat
   constexpr unsigned shared_bytes = Block / warp_size * buffer_bytes<Items, Problem>;
   const auto kernel = scan_kernel<Block, Items, Bulk, Problem, Route>;
   if constexpr (shared_bytes > 44 << 10) {
-    const auto error = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes);
-    if (error != cudaSuccess) return error;
+    if (const cudaError_t error = allow_shared(kernel, shared_bytes)) return error;
   }
   if (rows * problem.n >= tuning::prefetch_from / Problem::element_bytes) {
     problem.prefetch_tiles = tuning::prefetch_distance / (tile_size * Problem::element_bytes);
@@ -109,7 +108,7 @@ cudaError_t launch_scan(Problem problem, const Initial<M>& initial, Memory scrat
   const std::size_t all_tiles = divide_up(problem.n, tile_size);
   for (std::size_t done = 0; done < all_tiles; done += Route::max_tiles(scratch)) {
     const auto tiles = static_cast<unsigned>(smaller(all_tiles - done, Route::max_tiles(scratch)));
-    const Route route{{scratch}, {done, tiles, for_carries(initial)}};
+    const Route route{{scratch}, {done, tiles, initial_carry(initial)}};
     const auto error =
         launch(kernel, {tiles + (Route::has_scanner ? 1 : 0), rows}, Block, shared_bytes, stream, problem, route);
     if (error != cudaSuccess) return error;

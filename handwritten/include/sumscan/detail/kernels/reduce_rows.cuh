@@ -13,15 +13,17 @@ template <class L, class Staged>
 __device__ Maybe<L> add_up_packs(const L& local, const Staged& staged, unsigned first, unsigned length) {
   constexpr int size = Pack<typename Staged::Item>::size;
   if (length == 0) return Padded<L>(local).identity();
-  auto total = blank<typename L::Value>();
-#pragma unroll 2
-  for (unsigned place = 0; place < length; place += size) {
-    const auto pack = staged.template load<Fetch::aligned>(first / size + place / size);
-    total.value = place == 0 ? L::of(staged.get(pack, 0), 0) : local.extended(total.value, staged.get(pack, 0), place);
+  const auto head = staged.template load<Fetch::aligned>(first / size);
+  return Padded<L>::wrap(add_up_items(local, staged.get(head, 0), 0, [&](const auto& take) {
 #pragma unroll
-    for (int i = 1; i < size; ++i) total.value = local.extended(total.value, staged.get(pack, i), place + i);
-  }
-  return Padded<L>::wrap(total.value);
+    for (int i = 1; i < size; ++i) take(staged.get(head, i));
+#pragma unroll 2
+    for (unsigned later = 1; later < length / size; ++later) {
+      const auto pack = staged.template load<Fetch::aligned>(first / size + later);
+#pragma unroll
+      for (int i = 0; i < size; ++i) take(staged.get(pack, i));
+    }
+  }));
 }
 
 /// Each lane takes several rows side by side, which shares out the cost of the loops. Returns how many rows are done.
@@ -69,14 +71,15 @@ __global__ __launch_bounds__(tuning::part_block, within_limits(8, tuning::part_b
   const auto [own_row, skipped] = slice.seat();
   const unsigned length = slice.run_length();
   const unsigned lanes = slicer.shape.lanes.value;
-  const unsigned width = slicer.width.value;
+  const unsigned spacing = slicer.width.value + slicer.shape.padding;
   const auto put = problem.results_from(slice.first_row);
   const auto staged = stage<LastItem<Source>>(problem.source, loader, [&] { route.begin(link); });
-  const unsigned done = lanes == 1 && !by_packs ? add_up_tiny_rows(local, staged, slice.rows, width, put) : 0;
+  const bool are_tiny = lanes == 1 && !by_packs && !adds_up_runs<L>;
+  const unsigned done = are_tiny ? add_up_tiny_rows(local, staged, slice.rows, spacing, put) : 0;
   Maybe<L> total = padded.identity();
 #pragma unroll 1
   for (unsigned row = done + own_row; row - own_row < slice.rows; row += slicer.shape.lanes.into(warp_size)) {
-    const unsigned first = row * width + skipped;
+    const unsigned first = row * spacing + skipped;
     const unsigned count = row < slice.rows ? length : 0;
     total = by_packs ? add_up_packs(local, staged, first, count)
                      : add_up_run(local, [&](unsigned i) { return staged[first + i]; }, 0, count);
@@ -100,13 +103,15 @@ cudaError_t reduce_layout(const Rows& rows, const Problem& problem, Scratch scra
   using Source = typename Problem::Input;
   constexpr unsigned bytes = Footprint<Source>::element_bytes;
   constexpr unsigned pack_size = Pack<LastItem<Source>>::size;
-  RowShape shape = shape_to_reduce(rows.width, bytes, sizeof(LastItem<Source>), pack_size);
+  constexpr bool is_costly =
+      adds_up_runs<typename Problem::Monoid> && sizeof(typename Problem::Value) > 2 * sizeof(LastItem<Source>);
+  RowShape shape = shape_to_reduce(rows.width, bytes, sizeof(LastItem<Source>), pack_size, is_costly);
   if (shape.slices == 1) {
     int multiprocessors = 0;
     if (const cudaError_t error = count_multiprocessors(multiprocessors)) return error;
     const std::size_t to_fill_the_gpu =
         rows.count / shape.rows / (tuning::row_slices_a_multiprocessor * multiprocessors);
-    const std::size_t in_a_round = shape.rows * rows.width;
+    const std::size_t in_a_round = shape.rows * (rows.width + shape.padding);
     const std::size_t to_fill_a_copy = divide_up(tuning::row_copy_bytes, in_a_round * sizeof(LastItem<Source>));
     const std::size_t that_fit = std::size_t{warp_size} * tuning::row_reduce_run_bytes / (in_a_round * bytes);
     const std::size_t rounds = larger<std::size_t>(

@@ -89,37 +89,54 @@ struct Joining : M {
   }
 };
 
-/// So many neighbouring elements of a source: a whole, aligned pack, or else one.
-template <int Across, class Source>
-struct Neighbours {
-  Storage<std::conditional_t<(Across > 1), typename Source::Loaded, typename Source::Value>> loaded;
+/// A thread's share of a row: some neighbouring columns, which may be a whole, aligned pack.
+template <bool IsPack, class Source>
+struct ColumnGroup {
+  static constexpr int size = IsPack ? Pack<typename Source::Item>::size : Pack<typename Source::Value>::size;
+  using Loaded = std::conditional_t<IsPack, typename Source::Loaded, Run<typename Source::Value, size>>;
+  std::size_t width;
+  std::size_t first;
+  int columns = IsPack ? size : static_cast<int>(count_from(first, size, width));
 
-  __device__ static Neighbours load(const Source& source, std::size_t number) {
-    if constexpr (Across > 1) {
-      return {source.template load<Fetch::aligned>(number)};
+  [[nodiscard]] __device__ Loaded load(const Source& source, std::size_t row) const {
+    if constexpr (IsPack) {
+      return source.template load<Fetch::aligned>(row * (width / size) + first / size);
     } else {
-      return {source[number]};
+      const auto in = from(source, row * width + first);
+      Loaded loaded;
+#pragma unroll
+      for (int i = 0; i < size; ++i) loaded.item[i].value = in[smaller(i, columns - 1)];
+      return loaded;
     }
   }
-  [[nodiscard]] __device__ typename Source::Value get([[maybe_unused]] const Source& source,
-                                                      [[maybe_unused]] int i) const {
-    if constexpr (Across > 1) {
-      return source.get(loaded.value, i);
+
+  __device__ static typename Source::Value get([[maybe_unused]] const Source& source, const Loaded& loaded, int i) {
+    if constexpr (IsPack) {
+      return source.get(loaded, i);
     } else {
-      return loaded.value;
+      return loaded.item[i].value;
+    }
+  }
+
+  template <class Sink>
+  __device__ void put(const Sink& sink, std::size_t row, const Run<typename Sink::Item, size>& items) const {
+    if (columns == size) return put_run(sink, row * width + first, items);
+#pragma unroll
+    for (int i = 0; i < size - 1; ++i) {
+      if (i < columns) sink.put(row * width + first + i, items.item[i].value);
     }
   }
 };
 
-/// The totals of one group of columns, of which a row has `groups`. There is at least one row.
-template <int Across, class L, class Source>
-__device__ Run<typename L::Value, Across> add_up_rows(const L& local, const Source& source, const std::int32_t* order,
-                                                      RowRange rows, std::size_t group, std::size_t groups) {
-  using Loaded = Neighbours<Across, Source>;
-  constexpr unsigned batch =
-      smaller<std::size_t>(std::size_t{tuning::wide_loads} * vector_bytes / sizeof(Loaded), tuning::wide_loads);
+/// The totals of one group of columns. They mean nothing if there are no rows.
+template <class L, class Source, class Group>
+__device__ Run<typename L::Value, Group::size> add_up_rows(const L& local, const Source& source,
+                                                           const std::int32_t* order, RowRange rows,
+                                                           const Group& group) {
+  using Loaded = typename Group::Loaded;
+  constexpr unsigned batch = divide_up(tuning::wide_loads, divide_up(sizeof(Loaded), vector_bytes));
   const auto count = static_cast<unsigned>(rows.count);
-  Run<typename L::Value, Across> totals = blank<Run<typename L::Value, Across>>().value;
+  auto totals = blank<Run<typename L::Value, Group::size>>().value;
 #pragma unroll 1
   for (unsigned done = 0; done < count; done += batch) {
     std::int32_t chosen[batch] = {};
@@ -131,14 +148,14 @@ __device__ Run<typename L::Value, Across> add_up_rows(const L& local, const Sour
 #pragma unroll
     for (unsigned i = 0; i < batch; ++i) {
       const std::size_t row = order != nullptr ? chosen[i] : rows.first + done + i;
-      if (done + i < count) loaded.item[i].value = Loaded::load(source, row * groups + group);
+      if (done + i < count) loaded.item[i].value = group.load(source, row);
     }
 #pragma unroll
     for (unsigned i = 0; i < batch; ++i) {
 #pragma unroll
-      for (int column = 0; column < Across && done + i < count; ++column) {
+      for (int column = 0; column < Group::size && done + i < count; ++column) {
         auto& total = totals.item[column].value;
-        const auto item = loaded.item[i].value.get(source, column);
+        const auto item = Group::get(source, loaded.item[i].value, column);
         total = done + i == 0 ? L::of(item, 0) : local.extended(total, item, 0);
       }
     }
@@ -146,36 +163,36 @@ __device__ Run<typename L::Value, Across> add_up_rows(const L& local, const Sour
   return totals;
 }
 
-template <int Across, class L, class Problem>
+template <bool ByPacks, class L, class Problem>
 __global__ __launch_bounds__(tuning::wide_block) void reduce_wide_kernel(const WideLevel level, const Problem problem,
                                                                          typename Problem::Value* const next_level) {
-  using Value = typename Problem::Value;
-  using M = typename Problem::Monoid;
+  using Group = ColumnGroup<ByPacks, typename Problem::Input>;
   take_turn_in_stream(gridDim.x <= tuning::brief_blocks, [] {});
-  const std::size_t groups = level.width / Across;
+  const std::size_t groups = divide_up(level.width, Group::size);
   const std::size_t number = thread_in_grid() / groups;
-  const std::size_t group = thread_in_grid() - number * groups;
+  const Group group{level.width, (thread_in_grid() - number * groups) * Group::size};
   WideTask task;
-  if (number >= level.tasks() || !level.find(number, group == 0, task)) return;
+  if (number >= level.tasks() || !level.find(number, group.first == 0, task)) return;
 
-  const auto totals = add_up_rows<Across>(L(problem.combine), problem.source, level.order, task.rows, group, groups);
-  const std::size_t first = task.target * level.width + group * Across;
-  if (task.is_piece) return put_run(Outputs<Value>{next_level}, first, totals);
+  const auto totals = add_up_rows(L(problem.combine), problem.source, level.order, task.rows, group);
+  if (task.is_piece) return group.put(Outputs<typename Problem::Value>{next_level}, task.target, totals);
   const auto result_of = problem.results();
-  Run<typename Problem::Out, Across> results;
+  Run<typename Problem::Out, Group::size> results;
 #pragma unroll
-  for (int i = 0; i < Across; ++i)
-    results.item[i].value = result_of(Padded<M>::wrap(totals.item[i].value), task.rows.count > 0);
-  put_run(problem.sink, first, results);
+  for (int i = 0; i < Group::size; ++i)
+    results.item[i].value =
+        result_of(Padded<typename Problem::Monoid>::wrap(totals.item[i].value), task.rows.count > 0);
+  group.put(problem.sink, task.target, results);
 }
 
 template <class L, class Problem>
 cudaError_t launch_wide_level(const WideLevel& level, const Problem& problem, void* next_level, cudaStream_t stream) {
   using Source = typename Problem::Input;
-  constexpr int pack = Source::by_vectors ? Pack<typename Source::Item>::size : 1;
+  constexpr int pack = ColumnGroup<Source::by_vectors, Source>::size;
   const bool by_packs = problem.source.aligned() && level.width % pack == 0;
-  const std::size_t threads = times(level.tasks(), by_packs ? level.width / pack : level.width);
-  return launch(by_packs ? reduce_wide_kernel<pack, L, Problem> : reduce_wide_kernel<1, L, Problem>,
+  const std::size_t threads =
+      times(level.tasks(), divide_up(level.width, by_packs ? pack : ColumnGroup<false, Source>::size));
+  return launch(by_packs ? reduce_wide_kernel<Source::by_vectors, L, Problem> : reduce_wide_kernel<false, L, Problem>,
                 divide_up(threads, tuning::wide_block), tuning::wide_block, 0, stream, level, problem,
                 static_cast<typename Problem::Value*>(next_level));
 }

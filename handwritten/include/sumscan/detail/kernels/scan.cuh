@@ -61,35 +61,37 @@ constexpr int resident_blocks =
 /// Whether a run's totals wait for the carry in registers, and are not worked out again after it. Structs of several
 /// words would spill, and built-in operators on integers have nothing to gain.
 template <class Problem, class M = CarryMonoid<typename Problem::Monoid>, class Value = typename M::Value>
-constexpr bool holds_totals = sizeof(Value) <= larger<std::size_t>(Problem::element_bytes, 4) &&
-                              (std::is_arithmetic_v<Value> || (sizeof(Value) == 4 && alignof(Value) == 4)) &&
-                              !(M::built_in && std::is_integral_v<Value>);
+constexpr bool holds_totals =
+    !resumes<typename Problem::Monoid> && sizeof(Value) <= larger<std::size_t>(Problem::element_bytes, 4) &&
+    (std::is_arithmetic_v<Value> || (sizeof(Value) == 4 && alignof(Value) == 4)) &&
+    !(M::built_in && std::is_integral_v<Value>);
 
-/// Returns a function from i to the i-th value of the thread's run. The whole warp reads before it returns, since
+/// Returns a function from i to the i-th item of the thread's run. The whole warp reads before it returns, since
 /// outputs overwrite the inputs and may be wider or aligned differently.
 template <int Items, class Problem, class Staged>
 __device__ auto read_run(const Problem& problem, const Staged& staged) {
   using OwnSlice = FlatSlice<Items, Problem::reverse>;
   const auto run = load_run<Items>(staged + OwnSlice::own_run());
   __syncwarp();
-  return [&problem, run](int i) { return Problem::Monoid::lift(problem.source.f(run.item[OwnSlice::place(i)].value)); };
+  return [&problem, run](int i) { return problem.source.f(run.item[OwnSlice::place(i)].value); };
 }
 
-/// Calls visit(i, total of the run's elements 0 to i), and returns the last total. A recurrence has only that one.
+/// Calls visit(i, total of the run's elements 0 to i), and returns the last total. A scan that resumes has only that.
 template <int Items, class Problem, class Staged, class Visit>
 __device__ auto scan_run(const Problem& problem, const Staged& staged, [[maybe_unused]] const Visit& visit) {
-  const auto value = read_run<Items>(problem, staged);
-  if constexpr (is_recurrence<typename Problem::Monoid>) {
-    return CarryMonoid<typename Problem::Monoid>::Value::of_run([&](const auto& take) {
+  using M = typename Problem::Monoid;
+  const auto item = read_run<Items>(problem, staged);
+  if constexpr (resumes<M>) {
+    return M::Carry::of_run(item(0), [&](const auto& take) {
 #pragma unroll
-      for (int i = 0; i < Items; ++i) take(value(i));
+      for (int i = 1; i < Items; ++i) take(item(i));
     });
   } else {
-    auto total = value(0);
+    auto total = M::lift(item(0));
     visit(0, total);
 #pragma unroll
     for (int i = 1; i < Items; ++i) {
-      total = problem.combine(total, value(i));
+      total = problem.combine(total, M::lift(item(i)));
       visit(i, total);
     }
     return total;
@@ -116,6 +118,7 @@ __global__ __launch_bounds__(Block, resident_blocks<Block, Items, Problem>)  //
   const std::size_t position =
       (route.chunk.first_tile + link.place) * tile_size + std::size_t{OwnSlice::size} * warp_id();
   const OwnSlice slice(position, problem.n);
+  if constexpr (Bulk) prepare_barriers<planes_of<Problem>>(arrivals[warp_id()]);
   take_turn_in_stream(!Bulk, [&] { slice.prefetch(problem.source); });
   if constexpr (Route::has_scanner) {
     if (blockIdx.x == 0) return run_scanner(combine, route);
@@ -154,24 +157,27 @@ __global__ __launch_bounds__(Block, resident_blocks<Block, Items, Problem>)  //
   // Store. An exclusive scan puts each total one place further on.
   Out* const outputs = slice.staged_in(problem.sink, buffer);
   write_run(outputs + OwnSlice::own_run(), [&](const auto& write) {
-    const auto put = [&](int i, const Maybe<M>& total) {
-      if (i == Items) return;
-      write(OwnSlice::place(i), number_cast<Out>(M::lower(padded.unwrap(carry.followed_by(padded, total)))));
-    };
-    [[maybe_unused]] constexpr int shift = Problem::inclusive ? 0 : 1;
-    if constexpr (is_recurrence<typename Problem::Monoid>) {
-      const auto step = read_run<Items>(problem, inputs);
-      auto state = M::lower(carry.part[0]);
+    using Own = typename Problem::Monoid;
+    const auto show = [&](int i, const auto& total) { write(OwnSlice::place(i), number_cast<Out>(Own::lower(total))); };
+    if constexpr (resumes<Own>) {
+      const auto item = read_run<Items>(problem, inputs);
+      auto state = M::resumed(carry.part[0]);
 #pragma unroll
-      for (int i = 0; i < Items; ++i) write(OwnSlice::place(i), number_cast<Out>(state = step(i).applied_to(state)));
-    } else if constexpr (held) {
-#pragma unroll
-      for (int i = 0; i < Items; ++i) put(i + shift, padded.wrap(totals.item[i].value));
+      for (int i = 0; i < Items; ++i) show(i, state = problem.combine(state, Own::lift(item(i))));
     } else {
-      scan_run<Items>(problem, inputs,
-                      [&](int i, const Value& total) { put(i + shift, within_tile(padded.wrap(total))); });
+      const auto put = [&](int i, const Maybe<M>& total) {
+        if (i < Items) show(i, padded.unwrap(carry.followed_by(padded, total)));
+      };
+      constexpr int shift = Problem::inclusive ? 0 : 1;
+      if constexpr (held) {
+#pragma unroll
+        for (int i = 0; i < Items; ++i) put(i + shift, padded.wrap(totals.item[i].value));
+      } else {
+        scan_run<Items>(problem, inputs,
+                        [&](int i, const Value& total) { put(i + shift, within_tile(padded.wrap(total))); });
+      }
+      if constexpr (!Problem::inclusive) put(0, within_tile(padded.identity()));
     }
-    if constexpr (!Problem::inclusive) put(0, within_tile(padded.identity()));
   });
   slice.template store<Bulk>(problem.sink, outputs);
 }

@@ -29,10 +29,11 @@ __device__ void prefetch_rows(const Problem& problem, const ColumnTiles& tiles, 
 template <class Problem>
 using ScanColumnRoute = ColumnRoute<CarryOf<Problem>, true>;
 
-/// A recurrence's carries need more registers.
 template <class Problem>
-constexpr int column_scans_resident =
-    within_limits(is_recurrence<typename Problem::Monoid> ? 4 : 5, tuning::column_block);
+constexpr unsigned column_scan_bytes = tuning::column_scan_bytes(resumes<typename Problem::Monoid>);
+
+template <class Problem>
+constexpr int column_scans_resident = within_limits(resumes<typename Problem::Monoid> ? 3 : 5, tuning::column_block);
 
 template <class Problem>
 __global__ __launch_bounds__(tuning::column_block, column_scans_resident<Problem>) void scan_columns_kernel(
@@ -89,7 +90,7 @@ ColumnTiles tiles_to_scan(const Columns& layout, bool overlaps) {
       layout, layout.width >= tuning::wide_matrix ? plane_bytes : plane_bytes * Problem::Input::arrays);
   // Strips of a few sectors would lose more by an overlap than they gain.
   const unsigned overlap = usual >= 4 * sector_items && !is_small(layout) ? sector_items : 0;
-  constexpr unsigned cells = (tuning::column_scan_bytes - ScanColumnRoute<Problem>::scan_shared_bytes) /
+  constexpr unsigned cells = (column_scan_bytes<Problem> - ScanColumnRoute<Problem>::scan_shared_bytes) /
                              larger(bytes, 4U) / tuning::column_block * tuning::column_block;
   // An odd run spreads a narrow matrix over the banks.
   const auto longest_run = [&](unsigned strip) {
@@ -119,6 +120,10 @@ cudaError_t scan_layout(const Columns& layout, const Problem& problem, Scratch s
     return walk_short_columns<true>(layout, problem, stream);
   using Loader = StripLoader<ScanCell<Problem>>;
   const ColumnTiles tiles = tiles_to_scan<Problem>(layout, wants_overlap(layout, problem));
+  if constexpr (resumes<typename Problem::Monoid>) {
+    constexpr unsigned most = column_scan_bytes<Problem> - ScanColumnRoute<Problem>::scan_shared_bytes + 512;
+    if (const cudaError_t error = allow_shared(scan_columns_kernel<Problem>, most)) return error;
+  }
   return launch_chains(scan_columns_kernel<Problem>, tiles.chains(), tuning::column_block,
                        ScanFootprint<Problem>::of(Loader::warps * Loader::share_of(tiles)), scratch, stream, tiles,
                        problem);

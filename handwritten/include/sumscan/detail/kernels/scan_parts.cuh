@@ -14,12 +14,12 @@ namespace {
 template <class Problem>
 using ScanJoin = Segmented<CarryOf<Problem>, Purpose::scan>;
 
-/// Spilled registers would cost more than the blocks that they make room for. A recurrence's carries take the most.
+/// Spilled registers would cost more than the blocks that they make room for. Scans that resume take the most.
 template <class Slicer, class Problem, unsigned Bytes = ScanFootprint<Problem>::element_bytes>
 constexpr int part_scans_resident =
-    within_limits(smaller(Slicer::most_blocks(Bytes), Bytes >= 16                               ? 5
-                                                      : is_recurrence<typename Problem::Monoid> ? 7
-                                                                                                : 9),
+    within_limits(smaller(Slicer::most_blocks(Bytes), Bytes >= 16                         ? 5
+                                                      : resumes<typename Problem::Monoid> ? 7
+                                                                                          : 9),
                   tuning::part_block);
 
 template <class Slicer, class Problem>
@@ -42,8 +42,14 @@ __global__ __launch_bounds__(tuning::part_block, (part_scans_resident<Slicer, Pr
   const typename S::Value own{place.with_known_step([&](const RunPlace& known) { return run_at(known).open_total(); }),
                               place.ends != 0 ? 1U : 0U};
   route.check_in(link);
-  const BlockScan<S> block = block_scan(join, own, warp_totals);
-  const Prefix<S> carry = route.trade(join, link, block.total, [] {});
+  const WarpScan<S> lanes = warp_scan<tuning::part_block>(join, own);
+  const Padded<S> padded(join);
+  BlockScan<S> block{Prefix<S>::of(padded, join.identity(), lanes.before), lanes.total};
+  Prefix<S> carry = Prefix<S>::of(padded, join.identity(), join.identity());
+  if (slicer.cuts_parts()) {
+    block = scan_warps(join, lanes, warp_totals);
+    carry = route.trade(join, link, block.total, [] {});
+  }
 
   // An end at one level of the prefixes hides the levels beyond it.
   bool hidden = false;
@@ -72,14 +78,18 @@ cudaError_t scan_slices(const Slicer& slicer, const Problem& problem, Scratch sc
 
 template <class Problem>
 cudaError_t scan_layout(const Rows& rows, const Problem& problem, Scratch scratch, cudaStream_t stream) {
-  const RowShape shape = shape_to_scan(rows.width, ScanFootprint<Problem>::element_bytes, sizeof(ScanCell<Problem>));
+  constexpr bool is_busy = sizeof(LastItem<typename Problem::Input>) < 4 || resumes<typename Problem::Monoid>;
+  const RowShape shape =
+      shape_to_scan(rows.width, ScanFootprint<Problem>::element_bytes, sizeof(ScanCell<Problem>), is_busy);
   return scan_slices(RowSlicer{rows, shape}, problem, scratch, stream);
 }
 
 template <class Offset, class Problem>
 cudaError_t scan_layout(const Segments<Offset>& segments, const Problem& problem, Scratch scratch,
                         cudaStream_t stream) {
-  constexpr unsigned cells = tuning::scan_run(ScanFootprint<Problem>::element_bytes) * warp_size;
+  constexpr unsigned bytes = ScanFootprint<Problem>::element_bytes;
+  constexpr unsigned cells =
+      (resumes<typename Problem::Monoid> ? tuning::stretched_run(bytes) : tuning::scan_run(bytes)) * warp_size;
   return scan_slices(SegmentSlicer::of(segments, problem.reverse, cells, 0, 1), problem, scratch, stream,
                      EndFlags::size_for(cells));
 }

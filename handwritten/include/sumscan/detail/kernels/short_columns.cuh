@@ -80,7 +80,7 @@ __global__ __launch_bounds__(tuning::part_block) void short_columns_kernel(const
         }
         if constexpr (Scans) {
           const Maybe<M> shown = pick(problem.exclusive, previous, padded.wrap(total));
-          outputs.item[i].value = problem.result(padded.unwrap(is_recurrence<M> ? shown : padded(initial, shown)));
+          outputs.item[i].value = problem.result(padded.unwrap(resumes<M> ? shown : padded(initial, shown)));
           if (layout.count > 1 && own(i) < columns)
             from(problem.sink, start_of(row)).put(tops[i], outputs.item[i].value);
         }

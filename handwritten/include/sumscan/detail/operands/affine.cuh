@@ -18,11 +18,15 @@ struct alignas(2 * sizeof(T)) Affine {
   }
 };
 
+template <class T>
+struct CarriedComposition;
+
 /// Serves a thread that takes its elements in turn, where the offset so far is a loop's state. Between threads, the
 /// product of the slopes needs more range than a T has; see carried_affine.cuh.
 template <class T>
 struct Composition : PlainMonoid<false> {
   using Value = Affine<T>;
+  using Carry = CarriedComposition<T>;
 
   __device__ static Value identity() { return {1, 0}; }
   __device__ static Value lift(const Value& map) { return map; }

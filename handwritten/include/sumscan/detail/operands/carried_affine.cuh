@@ -5,6 +5,7 @@
 // the slower arithmetic of WideAffine.
 #pragma once
 
+#include <sumscan/detail/base/resuming.cuh>
 #include <sumscan/detail/operands/wide_affine.cuh>
 
 namespace sumscan::detail {
@@ -25,7 +26,7 @@ struct CarriedAffine {
 
   /// Of a thread's own elements, for each of which steps(take) calls take(step).
   template <class Steps>
-  __device__ static CarriedAffine of_run(const Steps& steps) {
+  __device__ static CarriedAffine of_steps(const Steps& steps) {
     Affine<T> boosted{boosted_one, 0};
     bool damped = true;
     steps([&](const Affine<T>& step) {
@@ -80,7 +81,14 @@ struct CarriedComposition {
   bool all_damped = false;  // known of every value that it will meet
 
   __device__ static Value identity() { return {Value::boosted_one, 0, 0}; }
-  __device__ static T lower(const Value& map) { return map.offset; }
+  __device__ static Affine<T> resumed(const Value& map) { return {0, map.offset}; }
+  template <class Item, class Later>
+  __device__ static Value of_run(const Item& first, const Later& later) {
+    return Value::of_steps([&](const auto& take) {
+      take(first);
+      later(take);
+    });
+  }
   __device__ Value operator()(const Value& first, const Value& then) const {
     Value both = Value::join_damped(first, then);
     if (__builtin_expect(!all_damped && (first.exponents | then.exponents) != 0, false))
@@ -111,28 +119,6 @@ template <class T>
 struct FromStart<CarriedAffine<T>> {
   using Type = State<T>;
 };
-
-// The monoid in which the threads of a scan exchange their totals, and the initial value in it. Only a recurrence has
-// one of its own, and it has no initial value.
-
-template <class M>
-__host__ __device__ M for_carries(const M& combine) {
-  return combine;
-}
-template <class T>
-__host__ __device__ CarriedComposition<T> for_carries(const Composition<T>& /*combine*/) {
-  return {};
-}
-template <class T>
-Initial<CarriedComposition<T>> for_carries(const Initial<Composition<T>>& /*none*/) {
-  return {};
-}
-
-template <class M>
-using CarryMonoid = std::decay_t<decltype(for_carries(any_value<const M&>()))>;
-
-template <class M>
-constexpr bool is_recurrence = !std::is_same_v<CarryMonoid<M>, M>;
 
 }  // namespace
 }  // namespace sumscan::detail

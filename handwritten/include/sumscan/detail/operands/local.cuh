@@ -45,20 +45,11 @@ struct Local : Lifting<M> {
   __device__ explicit Local(const M& combine) : Lifting<M>(combine) {}
 };
 
-/// The extremes of floats stay floats here, which saves turning each element into an integer.
 template <class T, class Op>
 struct Local<FloatExtreme<T, Op>, std::enable_if_t<std::is_same_v<Computed<T>, float>>>
-    : Lifting<BuiltInMonoid<T, Op>> {
+    : Lifting<NativeExtreme<T, Op>> {
   __device__ explicit Local(const FloatExtreme<T, Op>& /*combine*/) {}
 
-  __device__ float operator()(float a, float b) const {
-    if constexpr (ptx::has_nan_extremes) return ptx::extreme<std::is_same_v<Op, Max>>(a, b);
-    return isnan(a) || isnan(b) ? NAN : FloatExtreme<float, Op>::lower(Op{}(in_part(a, 0), in_part(b, 0)));
-  }
-  template <class Item>
-  __device__ float extended(float total, const Item& item, unsigned /*place*/) const {
-    return (*this)(total, number_cast<float>(item));
-  }
   __device__ static std::int32_t in_part(float total, std::size_t /*first*/, std::size_t /*step*/ = 1) {
     return FloatExtreme<T, Op>::lift(total);
   }

@@ -1,7 +1,7 @@
 // The monoid of a running product.
 #pragma once
 
-#include <sumscan/detail/base/monoid.cuh>
+#include <sumscan/detail/base/resuming.cuh>
 
 namespace sumscan::detail {
 namespace {
@@ -10,6 +10,7 @@ namespace {
 /// of its own. A running product that has once underflowed stays zero, as a loop's does.
 template <class T>
 struct ScaledProduct : PlainMonoid<false> {
+  using Limits = std::numeric_limits<T>;
   struct Value {
     T digits;  // from 0.5 up to 1 in size, unless zero, infinite or NaN
     int exponent;
@@ -24,10 +25,25 @@ struct ScaledProduct : PlainMonoid<false> {
     const T digits = frexp(number, &exponent);
     return {digits, exponent, exponent};
   }
-  __device__ static T lower(const Value& product) {
-    using Limits = std::numeric_limits<T>;
+  __device__ static T resumed(const Value& product) {
     return product.lowest < Limits::min_exponent - Limits::digits ? product.digits * 0
                                                                   : ldexp(product.digits, product.exponent);
+  }
+
+  /// A plain product serves while it stays among the normal numbers. It starts high, since most products shrink.
+  template <class Item, class Later>
+  __device__ static Value of_run(const Item& first, const Later& later) {
+    constexpr int boost = 40;
+    T product = number_cast<T>(first) * T(1LL << boost);
+    T least = fabs(product);
+    later([&](const Item& item) { least = fmin(least, fabs(product *= number_cast<T>(item))); });
+    if (__builtin_expect(least >= least_normal && isfinite(product), true)) {
+      const Value boosted = lift(product);
+      return {boosted.digits, boosted.exponent - boost, lift(least).exponent - boost};
+    }
+    Value total = lift(first);
+    later([&](const Item& item) { total = extended(total, number_cast<T>(item)); });
+    return total;
   }
 
   __device__ Value operator()(const Value& a, const Value& b) const {
@@ -38,6 +54,12 @@ struct ScaledProduct : PlainMonoid<false> {
     const int lowest = larger(smaller(a.exponent + b.lowest, isfinite(digits) ? exponent : far), -far);
     return {is_small ? 2 * digits : digits, exponent, isfinite(a.digits) ? smaller(a.lowest, lowest) : a.lowest};
   }
+
+ private:
+  static constexpr T least_normal = (Limits::min)();
+
+  /// Copies of this for each item of a run would crowd the usual path out of the instruction cache.
+  __device__ __noinline__ static Value extended(Value total, T number) { return ScaledProduct{}(total, lift(number)); }
 };
 
 /// Integers wrap.
@@ -46,12 +68,21 @@ struct Times {
   [[nodiscard]] __device__ int identity() const { return 1; }
   template <class T>
   __device__ T operator()(T a, T b) const {
-    return T(std::make_unsigned_t<T>(a) * std::make_unsigned_t<T>(b));
+    if constexpr (std::is_integral_v<T>) {
+      return T(std::make_unsigned_t<T>(a) * std::make_unsigned_t<T>(b));
+    } else {
+      return a * b;
+    }
   }
 };
 
 template <class T>
-using Multiplier = std::conditional_t<std::is_integral_v<T>, UserMonoid<T, Times>, ScaledProduct<T>>;
+struct FloatProduct : UserMonoid<T, Times> {
+  using Carry = ScaledProduct<T>;
+};
+
+template <class T>
+using Multiplier = std::conditional_t<std::is_integral_v<T>, UserMonoid<T, Times>, FloatProduct<T>>;
 
 }  // namespace
 }  // namespace sumscan::detail

@@ -75,6 +75,11 @@ struct Elements {
       unsigned sum = 0;
       for (const unsigned four : pack.bits.word) sum = __dp4a(four, 0x01010101U, sum);
       return sum;
+    } else if constexpr (adds_up_runs<M>) {
+      return M::of_run(get(pack, 0), [&](const auto& take) {
+#pragma unroll
+        for (int i = 1; i < Pack<T>::size; ++i) take(get(pack, i));
+      });
     } else {
       auto sum = M::lift(get(pack, 0));
 #pragma unroll

@@ -40,6 +40,14 @@ struct Moments {
   }
 };
 
+/// Any pivot near the mean serves. So a guess from the count's bits and one step of Newton's method replace a division.
+template <class T>
+__device__ T rough_mean(T sum, T count) {
+  const auto divisor = static_cast<float>(count);
+  const float guess = __uint_as_float(0x7ef311c7U - __float_as_uint(divisor));
+  return sum * (guess * fmaf(-divisor, guess, 2));
+}
+
 __device__ inline bool is_power_of_four(float number) { return (__float_as_uint(number) & 0xffffffU) == 0x800000U; }
 
 /// A single element is measured from the pivot of those before it. The pivot moves to the mean where longer stretches
@@ -55,12 +63,33 @@ struct Spreading : PlainMonoid<true> {
   }
   __device__ static Value lower(const Value& total) { return total; }
 
+  /// A first pass finds the pivot, and a second the squares.
+  template <class Item, class Later>
+  __device__ static Value of_run(const Item& first, const Later& later) {
+    const auto origin = number_cast<T>(first);
+    T distances = 0;
+    unsigned items = 1;
+    later([&](const Item& item) {
+      distances += number_cast<T>(item) - origin;
+      ++items;
+    });
+    const auto count = static_cast<T>(items);
+    const T pivot = Plus{}(origin, rough_mean(distances, count));
+    const T shift = origin - pivot;
+    T squares = shift * shift;
+    later([&](const Item& item) {
+      const T apart = number_cast<T>(item) - pivot;
+      squares = fma(apart, apart, squares);
+    });
+    return {count, pivot, fma(count, shift, distances), squares};
+  }
+
   __device__ Value operator()(const Value& a, const Value& b) const {
     const T count = a.count + b.count;
     const T apart = b.pivot - a.pivot;
     if (b.count == 1 && !is_power_of_four(static_cast<float>(count)))
       return {count, a.pivot, a.distances + apart, fma(apart, apart, a.squares)};
-    const T mean = a.pivot + fma(b.count, apart, a.distances + b.distances) / count;
+    const T mean = Plus{}(a.pivot, rough_mean(fma(b.count, apart, a.distances + b.distances), count));
     const Value first = a.about(mean);
     const Value second = b.about(mean);
     return {count, mean, first.distances + second.distances, first.squares + second.squares};

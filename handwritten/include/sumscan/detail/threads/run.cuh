@@ -14,14 +14,27 @@ __device__ inline unsigned closed_by(std::uint64_t ends) { return 64 - __clzll(s
 /// How many of them lie in the first such part; 0 if there is none.
 __device__ inline unsigned first_closed_by(std::uint64_t ends) { return __ffsll(static_cast<long long>(ends)); }
 
+/// The total of the item at `place`, and of the next ones, for each of which later(take) calls take(item).
+template <class L, class Item, class Later>
+__device__ __forceinline__ typename L::Value add_up_items([[maybe_unused]] const L& local, const Item& first,
+                                                          [[maybe_unused]] unsigned place, const Later& later) {
+  if constexpr (adds_up_runs<L>) {
+    return L::of_run(first, later);
+  } else {
+    auto total = L::of(first, place);
+    later([&](const Item& item) { total = local.extended(total, item, ++place); });
+    return total;
+  }
+}
+
 /// The total of the values from `first` up to `end`.
 template <class L, class At>
 __device__ Maybe<L> add_up_run(const L& local, const At& at, unsigned first, unsigned end) {
   if (first >= end) return Padded<L>(local).identity();
-  auto total = L::of(at(first), first);
+  return Padded<L>::wrap(add_up_items(local, at(first), first, [&](const auto& take) {
 #pragma unroll 8
-  for (unsigned i = first + 1; i < end; ++i) total = local.extended(total, at(i), i);
-  return Padded<L>::wrap(total);
+    for (unsigned i = first + 1; i < end; ++i) take(at(i));
+  }));
 }
 
 /// The total of `count` elements that lie `step` apart in global memory.
@@ -36,11 +49,12 @@ __device__ Maybe<L> add_up_spaced(const L& local, const Source& source, unsigned
     std::size_t index = first * step;
 #pragma unroll
     for (unsigned i = 0; i < batch; index += ++i < size ? step : 0) loaded.item[i].value = source[index];
-    auto total = L::of(loaded.item[0].value, first);
+    const auto total = add_up_items(local, loaded.item[0].value, first, [&](const auto& take) {
 #pragma unroll
-    for (unsigned i = 1; i < batch; ++i) {
-      if (i < size) total = local.extended(total, loaded.item[i].value, first + i);
-    }
+      for (unsigned i = 1; i < batch; ++i) {
+        if (i < size) take(loaded.item[i].value);
+      }
+    });
     sum = padded(sum, padded.wrap(total));
   };
   unsigned first = 0;

@@ -156,10 +156,18 @@ __device__ WarpScan<M> warp_scan(const M& combine, typename M::Value value, [[ma
     line[lane_id()] = value;
     __syncwarp();
     if (lane_id() == 0) {
+      struct alignas(16) Piece {
+        typename M::Value item[4];
+      };
       auto total = combine.identity();
 #pragma unroll
-      for (int i = 0; i < warp_size; ++i)
-        line[i] = total = (restarts & 1U << i) != 0 ? line[i] : combine(total, line[i]);
+      for (int first = 0; first < warp_size; first += 4) {
+        Piece piece = reinterpret_cast<const Piece&>(line[first]);
+#pragma unroll
+        for (int i = 0; i < 4; ++i)
+          piece.item[i] = total = (restarts >> first & 1U << i) != 0 ? piece.item[i] : combine(total, piece.item[i]);
+        reinterpret_cast<Piece&>(line[first]) = piece;
+      }
     }
     __syncwarp();
     return {lane_id() > 0 ? line[lane_id() - 1] : combine.identity(), line[warp_size - 1]};

@@ -21,10 +21,15 @@ struct Cut {
         body((bytes - head) / vector_bytes * vector_bytes),
         rest(bytes - head - body) {}
 
-  __device__ void copy_ends(char* to, const char* from) const {
+  /// `meanwhile` runs between the loads and the stores, so that its own trips to memory overlap theirs.
+  template <class Meanwhile>
+  __device__ void copy_ends(char* to, const char* from, const Meanwhile& meanwhile) const {
     const unsigned lane = lane_id();
-    const unsigned byte = lane < head ? lane : body + lane;
-    if (lane < head + rest) to[byte] = from[byte];
+    const unsigned place = lane < head ? lane : body + lane;
+    const bool has_byte = lane < head + rest;
+    const unsigned byte = has_byte ? static_cast<unsigned char>(from[place]) : 0;
+    meanwhile();
+    if (has_byte) to[place] = static_cast<char>(byte);
   }
 
   /// Each lane keeps Batch vectors in flight.
@@ -50,6 +55,17 @@ struct Cut {
 template <int Count, class T>
 constexpr unsigned batch_for = Count * sizeof(T) > 4096 ? 8 : (Count * sizeof(T) - 1) / vector_bytes / warp_size + 1;
 
+/// A warp calls this before its first bulk load. Later on, the fence would wait for the loads that are under way.
+template <int Count>
+__device__ void prepare_barriers([[maybe_unused]] std::uint64_t* barriers) {
+#if SUMSCAN_HAS_BULK_COPY
+  if (lane_id() != 0) return;
+#pragma unroll
+  for (int i = 0; i < Count; ++i) ptx::prepare_barrier(barriers + i);
+  ptx::fence_for_bulk_copy();
+#endif
+}
+
 /// On return the whole warp can read the staged slice. `meanwhile` runs while the copy is in flight. Returns whether
 /// that took the barrier, which has served so many `earlier` copies.
 template <int MaxCount, bool Bulk, class T, class Meanwhile>
@@ -59,14 +75,12 @@ __device__ bool stage_in(T* staged, const T* slice, unsigned count, [[maybe_unus
   const auto* from = reinterpret_cast<const char*>(slice);
   const Cut cut(from, count * sizeof(T));
   const auto finish = [&] {
-    meanwhile();
-    cut.copy_ends(to, from);
+    cut.copy_ends(to, from, meanwhile);
     __syncwarp();
   };
 #if SUMSCAN_HAS_BULK_COPY
   if constexpr (Bulk) {
-    if (cut.body > 0 && lane_id() == 0)
-      ptx::start_bulk_load(to + cut.head, from + cut.head, cut.body, barrier, earlier);
+    if (cut.body > 0 && lane_id() == 0) ptx::start_bulk_load(to + cut.head, from + cut.head, cut.body, barrier);
     finish();
     if (cut.body > 0) ptx::await_bulk_load(barrier, earlier);
     return cut.body > 0;
@@ -88,8 +102,7 @@ __device__ void stage_in_background(T* staged, const T* slice, unsigned count, c
     const unsigned byte = first + lane_id() * vector_bytes;
     if (byte < cut.body) ptx::start_vector_copy(to + cut.head + byte, from + cut.head + byte);
   }
-  meanwhile();
-  cut.copy_ends(to, from);
+  cut.copy_ends(to, from, meanwhile);
   ptx::await_async_copies();
   __syncwarp();
 }
@@ -104,14 +117,14 @@ __device__ void stage_out(T* slice, const T* staged, unsigned count) {
   if constexpr (Bulk) {
     ptx::fence_for_bulk_copy();
     __syncwarp();
-    cut.copy_ends(to, from);
+    cut.copy_ends(to, from, [] {});
     if (cut.body > 0 && lane_id() == 0) ptx::bulk_store(to + cut.head, from + cut.head, cut.body);
     return;
   }
 #endif
   __syncwarp();
   cut.copy_body<batch_for<MaxCount, T>>(to, from);
-  cut.copy_ends(to, from);
+  cut.copy_ends(to, from, [] {});
 }
 
 /// A struct is moved member by member, and such accesses to neighbouring runs fall in the same banks. This wrapper,

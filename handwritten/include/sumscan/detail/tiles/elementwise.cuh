@@ -85,20 +85,20 @@ __device__ unsigned first_in_sector(const Sink& sink) {
 /// For each i below `count`, stores item(i) as the sink's element i, in whole lines. A whole warp calls it.
 template <class Sink, class Item>
 __device__ void scatter(const Sink& out, unsigned count, const Item& item) {
-  constexpr int batch = 4;
+  constexpr int batch = 8;
   const auto end = static_cast<int>(count);
-  int first = lane_id() - first_lane(out);
-  if (first >= 0 && first < end) out.put(first, item(first));
-  first += warp_size;
+  const int head = (warp_size - first_lane(out)) % warp_size;
+  if (lane_id() < smaller(head, end)) out.put(lane_id(), item(lane_id()));
+  int first = head + lane_id();
 #pragma unroll 1
-  for (int whole = (end - warp_size) / (batch * warp_size); whole > 0; --whole, first += batch * warp_size) {
+  for (int whole = (end - head) / (batch * warp_size); whole > 0; --whole, first += batch * warp_size) {
     Run<typename Sink::Item, batch> held;
 #pragma unroll
     for (int i = 0; i < batch; ++i) held.item[i].value = item(first + i * warp_size);
 #pragma unroll
     for (int i = 0; i < batch; ++i) out.put(std::ptrdiff_t{first} + std::ptrdiff_t{i} * warp_size, held.item[i].value);
   }
-#pragma unroll 1
+#pragma unroll 2
   for (; first < end; first += warp_size) out.put(first, item(first));
 }
 

@@ -22,6 +22,7 @@ struct KeySlicer {
   __host__ __device__ static constexpr unsigned cells() { return items * warp_size; }
   [[nodiscard]] std::size_t slices() const { return larger<std::size_t>(divide_up(n, cells()), 1); }
   [[nodiscard]] std::size_t slices_in_a_chain() const { return slices(); }
+  __device__ static bool cuts_parts() { return true; }
 
   [[nodiscard]] __device__ Key key_of(const Raw& raw) const { return number_cast<Key>(keys.f(raw)); }
 

@@ -4,6 +4,7 @@
 // Each array has its own plane of shared memory. The last array has plane 0, where a scan also leaves its outputs.
 #pragma once
 
+#include <sumscan/detail/tiles/clumps.cuh>
 #include <sumscan/detail/tiles/copy.cuh>
 #include <sumscan/detail/tiles/elementwise.cuh>
 
@@ -84,7 +85,22 @@ struct DenseSlice {
   __device__ static std::size_t place(std::size_t i) { return i; }
   __device__ static bool is_padded() { return false; }
   __device__ static unsigned slot(unsigned i) { return i; }
+  /// Whether the elements are known to come in whole clumps of this size.
+  __device__ static bool keeps_together(unsigned /*size*/) { return false; }
 };
+
+/// Moves narrow elements from the end of the buffer to their cells.
+template <class T, class Cell, class Slice>
+__device__ void spread(const T* narrow, const Cells<T, Cell>& cells, const Slice& slice) {
+  const auto slot = [&](unsigned i) { return slice.slot(i); };
+  if constexpr (sizeof(Cell) == 4 && Pack<T>::is_vector) {
+    if (slice.keeps_together(4) && Clump<T>::starts_at(narrow) && misalignment(cells.first) == 0)
+      return spread_clumps(narrow, cells.first, slice.count, slot);
+  }
+  slice.is_padded()
+      ? gather<true>(Elements<T>{narrow}, cells, slice.count, lane_id(), warp_size, Unchanged{}, slot)
+      : gather<true>(Elements<T>{narrow}, cells, slice.count, lane_id(), warp_size, Unchanged{}, Unchanged{});
+}
 
 /// Stages a slice of one array, and returns its cells. A whole warp calls it, and `meanwhile` runs while the elements
 /// are on their way. Cells that cannot be aligned like the input are aligned like the address `output`.
@@ -100,7 +116,6 @@ __device__ Cell* load_slice(const Elements<T, F, In>& array, const Slice& slice,
       buffer.copy_in(&cells[0], in.in, slice.count, meanwhile);
       return cells.first;
     }
-    if (sizeof(T) < 4 && !slice.has_gaps()) prefetch_slice(in.in, slice.count);
   } else if constexpr (Elements<T, F, In>::in_memory && sizeof(T) < sizeof(Cell)) {
     // Narrow elements arrive at the end of the buffer. Each batch is read before the growing cells reach it.
     if (!slice.has_gaps()) {
@@ -108,16 +123,27 @@ __device__ Cell* load_slice(const Elements<T, F, In>& array, const Slice& slice,
       raw += slice.is_padded() ? vector_bytes : 0;
       raw -= (misalignment(raw) - misalignment(in.in)) % vector_bytes;
       buffer.copy_in(reinterpret_cast<T*>(raw), in.in, slice.count, meanwhile);
-      const Elements<T> arrived{reinterpret_cast<T*>(raw)};
-      slice.is_padded() ? gather<true>(arrived, cells, slice.count, lane_id(), warp_size, Unchanged{}, slot)
-                        : gather<true>(arrived, cells, slice.count, lane_id(), warp_size, Unchanged{}, Unchanged{});
+      spread(reinterpret_cast<const T*>(raw), cells, slice);
       __syncwarp();
       return cells.first;
     }
   }
   const auto place = [&](std::size_t i) { return slice.place(i); };
-  slice.has_gaps() ? gather(in, cells, slice.count, lane_id(), warp_size, place, slot)
-                   : gather(in, cells, slice.count, lane_id(), warp_size, Unchanged{}, slot);
+  const auto start = [&](const auto& place_of) {
+    if constexpr (Elements<T, F, In>::by_vectors && fills<T, Cell> && ptx::has_async_copy) {
+      constexpr unsigned size = clump_size<T>;
+      if (size < Pack<T>::size && slice.keeps_together(Pack<T>::size) &&
+          misalignment(in.in) + misalignment(cells.first) == 0)
+        return gather_clumps<Pack<T>::size>(in.in, &cells[0], slice.count, place_of, slot);
+      if (slice.keeps_together(size) && Clump<T>::starts_at(in.in) && Clump<T>::starts_at(cells.first))
+        return gather_clumps<size>(in.in, &cells[0], slice.count, place_of, slot);
+    }
+    if constexpr (Elements<T, F, In>::in_memory && sizeof(T) < 4) {
+      if (!slice.has_gaps()) prefetch_slice(in.in, slice.count);
+    }
+    gather(in, cells, slice.count, lane_id(), warp_size, place_of, slot);
+  };
+  slice.has_gaps() ? start(place) : start(Unchanged{});
   meanwhile();
   ptx::await_async_copies();
   __syncwarp();
@@ -156,10 +182,11 @@ struct WarpPlanes {
   /// The launch gives each warp `warp_bytes`, of which these planes take the first.
   template <class Footprint>
   __device__ static WarpPlanes of(unsigned cells, unsigned warp_bytes) {
-    __shared__ std::uint64_t barriers[tuning::part_warps][2][2];
+    __shared__ std::uint64_t barriers[tuning::part_warps][4];
+    std::uint64_t* const own = barriers[warp_id()];
+    prepare_barriers<(Footprint::second_plane() > 0 ? 4 : 2)>(own);
     unsigned char* const bytes = dynamic_shared_memory() + std::size_t{warp_bytes} * warp_id();
-    return {
-        {{bytes, cells, barriers[warp_id()][0]}, {bytes + Footprint::of_plane(cells), cells, barriers[warp_id()][1]}}};
+    return {{{bytes, cells, own}, {bytes + Footprint::of_plane(cells), cells, own + 2}}};
   }
 };
 
@@ -192,6 +219,10 @@ __device__ void store_slice(const Sink& sink, const Slice& slice, const Cells<Ou
       return stage_out<2048, true>(out.out, &outputs[0], slice.count);
   }
   __syncwarp();
+  if constexpr (Sink::in_memory && fills<Out, Cell> && Pack<Out>::is_vector) {
+    if (slice.keeps_together(clump_size<Out>) && Clump<Out>::starts_at(out.out) && Clump<Out>::starts_at(outputs.first))
+      return store_clumps(out.out, &outputs[0], slice.count, [&](unsigned i) { return slice.slot(i); });
+  }
   scatter(out, slice.count, [&](unsigned i) { return outputs[slice.slot(i)]; });
 }
 

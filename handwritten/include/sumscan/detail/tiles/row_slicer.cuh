@@ -7,8 +7,9 @@
 //   a slice         a row                               2 to 32
 //   neither         a piece of a row                    32; the row takes half a tile or whole tiles
 //
-// If too many runs of a scan would start in one bank, the bundles are padded so that all runs lie the same odd distance
-// apart. A reduction avoids such conflicts by its choice of lanes, and reads whole vectors where it can.
+// If too many runs of a scan would start in one bank, the bundles are padded: by a few clumps, or else so that all runs
+// lie the same odd distance apart. A reduction avoids such conflicts by its choice of lanes, and reads whole vectors
+// where it can.
 #pragma once
 
 #include <sumscan/detail/base/divisor.cuh>
@@ -37,15 +38,22 @@ struct RowShape {
     return {SmallDivisor(std::size_t{warp_size} * pitch), SmallDivisor(warp_size), pitch, 1, slices};
   }
 
-  /// The most runs that start in one bank without padding, if each lane reads `read_bytes` at once.
+  /// Of a slice, whose rows or pieces have this width.
+  [[nodiscard]] __host__ __device__ unsigned cells(std::size_t width) const {
+    const auto elements = static_cast<unsigned>(rows * width);
+    return larger(pitch, (elements + bundle.into(elements) * padding + warp_size - 1) / warp_size) * warp_size;
+  }
+
+  /// The most runs that start in one bank, if each lane reads `read_bytes` at once.
   [[nodiscard]] unsigned conflicts(unsigned element_bytes, unsigned read_bytes) const {
     const unsigned shift = read_bytes % 32 == 0 ? 5 : read_bytes % 16 == 0 ? 4 : read_bytes % 8 == 0 ? 3 : 2;
     const unsigned banks = line_bytes >> shift;
     unsigned in_bank[warp_size]{};
     unsigned most = 0;
-    for (unsigned own = 0, lane = 0; own < rows && lane < banks; ++own) {
+    for (unsigned own = 0, lane = 0; own < rows && lane + lanes.value <= warp_size && lane < banks; ++own) {
       for (unsigned rank = 0; rank < lanes.value && lane < banks; ++rank, ++lane)
-        most = larger(most, ++in_bank[(own * bundle.value + rank * pitch) * element_bytes >> shift & (banks - 1)]);
+        most = larger(
+            most, ++in_bank[(own * (bundle.value + padding) + rank * pitch) * element_bytes >> shift & (banks - 1)]);
     }
     return most;
   }
@@ -68,28 +76,50 @@ inline RowShape shape_with_runs(std::size_t width, unsigned longest) {
   return shape;
 }
 
-/// An element takes `bytes` of the tile, and `cell_bytes` of its last plane.
-inline RowShape shape_to_scan(std::size_t width, unsigned bytes, unsigned cell_bytes) {
-  const unsigned usual = tuning::scan_run(bytes);
-  const unsigned stretched = tuning::stretched_row_run(bytes);
-  const auto fits_if_stretched = [&](std::size_t runs) { return width > runs * usual && width <= runs * stretched; };
-  const auto conflicts = [&](const RowShape& one) { return one.conflicts(cell_bytes, cell_bytes); };
-  RowShape shape =
-      shape_with_runs(width, fits_if_stretched(1) || fits_if_stretched(tuning::part_block) ? stretched : usual);
-  // Shorter runs may start in different banks.
-  for (RowShape other = shape;
-       std::size_t{other.pitch} * bytes >= tuning::least_run_bytes || other.pitch == shape.pitch;
-       other = shape_with_runs(width, other.pitch - 2)) {
-    if (conflicts(other) <= tuning::harmless_bank_conflicts) return other;
-    if (other.pitch < 3) break;
+/// The shape with the padding, in whole clumps, that has the fewest conflicts and fits in so many cells.
+inline RowShape padded_by_clumps(const RowShape& shape, std::size_t width, unsigned cell_bytes, unsigned most_cells) {
+  RowShape best = shape;
+  unsigned fewest = UINT32_MAX;
+  for (RowShape other = shape; width % 4 == 0 && fewest > 1 && (other.padding += 4) < warp_size;) {
+    const unsigned conflicts = other.conflicts(cell_bytes, cell_bytes);
+    if (conflicts >= fewest || other.cells(width) > most_cells) continue;
+    best = other;
+    fewest = conflicts;
   }
+  return best;
+}
+
+/// An element takes `bytes` of the tile, and `cell_bytes` of its last plane.
+inline RowShape shape_to_scan(std::size_t width, unsigned bytes, unsigned cell_bytes, bool is_busy) {
+  // End flags have 64 bits, so no longer run may end with its row.
+  const bool would_end_late = width % 65 == 0 || 65 % width == 0;
+  const unsigned stretched = would_end_late ? tuning::stretched_run(bytes) : tuning::stretched_row_run(bytes);
+  const std::size_t usual = tuning::scan_run(bytes);
+  const bool fills_a_run = width > usual && width <= tuning::stretched_run(bytes);
+  const bool fills_a_tile = width > usual * tuning::part_block && width <= std::size_t{stretched} * tuning::part_block;
+  RowShape shape = shape_with_runs(width, is_busy || fills_a_run || fills_a_tile ? stretched : usual);
+  const auto conflicts = [&](const RowShape& one) { return one.conflicts(cell_bytes, cell_bytes); };
+  const auto is_good = [&](const RowShape& one) { return conflicts(one) <= tuning::harmless_bank_conflicts; };
+  if (is_good(shape)) return shape;
+
+  // Shorter runs may start in different banks, and still go in bulk. Two planes need that more than long runs.
+  const RowShape padded = padded_by_clumps(shape, width, cell_bytes, warp_size * (stretched + 1));
+  const bool keeps_its_runs = is_busy && bytes == cell_bytes && is_good(padded);
+  for (RowShape other = shape; !keeps_its_runs && other.pitch >= 3;) {
+    other = shape_with_runs(width, other.pitch - 2);
+    if (std::size_t{other.pitch} * bytes < tuning::least_run_bytes) break;
+    if (is_good(other)) return other;
+  }
+  if (is_good(padded)) return padded;
   if (conflicts(shape) > tuning::most_bank_conflicts)
     shape.padding = shape.lanes.value * shape.pitch - shape.bundle.value;
   return shape;
 }
 
-/// The fewest lanes, a power of two, and then the shortest runs, that have no harmful conflicts.
-inline RowShape shape_to_reduce(std::size_t width, unsigned bytes, unsigned item_bytes, unsigned pack_size) {
+/// The fewest lanes, a power of two, and then the shortest runs, that have no harmful conflicts. If totals are costly
+/// to join, rows of whole packs are padded instead of taking more lanes.
+inline RowShape shape_to_reduce(std::size_t width, unsigned bytes, unsigned item_bytes, unsigned pack_size,
+                                bool is_costly) {
   const unsigned unit = width % pack_size == 0 ? pack_size : 1;
   const unsigned step = larger(unit, 4 / item_bytes);
   const unsigned longest = (tuning::row_reduce_run_bytes / bytes / step | 1U) * step;
@@ -101,6 +131,12 @@ inline RowShape shape_to_reduce(std::size_t width, unsigned bytes, unsigned item
       if (width * item_bytes <= vector_bytes ||
           shape.conflicts(item_bytes, unit * item_bytes) <= tuning::harmless_bank_conflicts)
         return shape;
+    }
+    if (const std::size_t pitch = (least / unit | 1U) * unit;
+        is_costly && unit > 1 && pitch <= longest && width <= tuning::widest_padded_row) {
+      RowShape padded{SmallDivisor(width), SmallDivisor(lanes), static_cast<unsigned>(pitch), warp_size / lanes};
+      padded.padding = static_cast<unsigned>(lanes * pitch - width);
+      return padded;
     }
   }
   return RowShape::in_pieces(width, longest, step);
@@ -124,6 +160,10 @@ struct RowSlice : DenseSlice {
   [[nodiscard]] __device__ bool is_padded() const { return shape.padding != 0; }
   [[nodiscard]] __device__ unsigned slot(unsigned i) const { return i + shape.bundle.into(i + shift) * shape.padding; }
 
+  [[nodiscard]] __device__ bool keeps_together(unsigned size) const {
+    return (width.value | count | gap | shape.padding) % size == 0;
+  }
+
   /// This lane's bundle, and how many of that bundle's elements come before its run.
   [[nodiscard]] __device__ Quotient seat() const {
     const unsigned bundle = shape.lanes.into(lane_id());
@@ -145,12 +185,11 @@ struct RowSlicer {
   /// Rows take only as much shared memory as their runs need, so short runs leave room for more blocks.
   static constexpr int most_blocks(unsigned /*element_bytes*/) { return 9; }
 
-  [[nodiscard]] __host__ __device__ unsigned cells() const {
-    return larger(shape.pitch, (shape.rows * width.value + warp_size - 1) / warp_size) * warp_size;
-  }
+  [[nodiscard]] __host__ __device__ unsigned cells() const { return shape.cells(width.value); }
 
   [[nodiscard]] std::size_t slices() const { return divide_up(layout.count, shape.rows) * shape.slices; }
   [[nodiscard]] std::size_t slices_in_a_chain() const { return shape.slices; }
+  [[nodiscard]] __device__ bool cuts_parts() const { return shape.slices > 1; }
 
   /// A row's slices are a whole number of tiles, or divide one.
   [[nodiscard]] __device__ RowSlice slice_of(const Link& link, bool reverse) const {
@@ -179,10 +218,10 @@ struct RowSlicer {
     const auto [bundle, skipped] = slice.seat();
     const unsigned start = bundle * shape.bundle.value + skipped;
     const unsigned length = slice.run_length();
-    const std::uint64_t past_end = std::uint64_t{1} << length;
+    const std::uint64_t own = length >= 64 ? UINT64_MAX : (std::uint64_t{1} << length) - 1;  // a bit for each element
     const bool ends_row = std::size_t{slice.piece} * width.value + skipped + length == layout.width;
     run = {static_cast<int>(slice.slot(problem.reverse ? slice.count - 1 - start : start)), problem.reverse ? -1 : 1,
-           length, (shape.ends & (past_end - 1)) | (ends_row ? past_end >> 1U : 0)};
+           length, (shape.ends & own) | (ends_row ? own ^ own >> 1U : 0)};
     return slice;
   }
 };

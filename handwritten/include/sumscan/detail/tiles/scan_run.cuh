@@ -61,10 +61,13 @@ struct ScanRun {
   [[nodiscard]] __device__ Maybe<Carry> open_total() const {
     const unsigned closed = closed_by(place.ends);
     if (__all_sync(all_lanes, closed >= place.length)) return Padded<Carry>(for_carries(problem.combine)).identity();
-    if constexpr (is_recurrence<M>) {
-      return Carry::Value::of_run([&](const auto& take) {
-#pragma unroll 4
-        for (unsigned i = 0; i < place.length; ++i) take(pick(i < closed, M::identity(), (*this)(i)));
+    if constexpr (resumes<M>) {
+      if (closed >= place.length) return Carry::identity();
+      return Carry::of_run((*this)(closed), [&](const auto& take) {
+#pragma unroll 6
+        for (unsigned i = 1; i < place.length; ++i) {
+          if (const auto item = (*this)(i); i > closed) take(item);
+        }
       });
     } else {
       return close_parts(Lifting<M>(problem.combine), *this, 0, place.length, place.ends,
@@ -78,10 +81,9 @@ struct ScanRun {
     const Padded<Carry> padded(for_carries(problem.combine));
     const auto put = [&](unsigned i, const Value& value) { outputs()[place.cell(i)] = Problem::result(value); };
     if constexpr (!Carry::monotonic) threads.part[0] = padded(tiles.part[0], threads.part[0]);
-    if constexpr (is_recurrence<M>) {
-      // A recurrence goes on from the state before the run, as a loop does.
+    if constexpr (resumes<M>) {
       const auto visit = [&](unsigned i, const Value& total, bool /*is_end*/) { put(i, total); };
-      walk_run(local, *this, 0, place.length, place.ends, visit, true, Value{0, Carry::lower(threads.part[0])});
+      walk_run(local, *this, 0, place.length, place.ends, visit, true, Carry::resumed(threads.part[0]));
     } else {
       const Maybe<M> initial = problem.initial.get(padded);
       const unsigned first_part = place.ends == 0 ? UINT32_MAX : first_closed_by(place.ends);

@@ -65,6 +65,7 @@ struct SegmentSlicer {
   [[nodiscard]] __host__ __device__ std::size_t places() const { return n + count * mark_places; }
   [[nodiscard]] std::size_t slices() const { return divide_up(places(), span); }
   [[nodiscard]] std::size_t slices_in_a_chain() const { return slices(); }
+  __device__ static bool cuts_parts() { return true; }
 
   template <class Index>
   [[nodiscard]] __device__ const unsigned* offset_of(Index segment) const {
@@ -107,14 +108,18 @@ struct SegmentSlicer {
 #pragma unroll 1
     for (int shift = search_shift + 5; shift > 0;) {
       shift = larger(shift - 5, 0);
-      bool passed[2];
+      const Index ahead = Index{lane_id() + 1U} << shift;
+      const Index probed[] = {marks[0] + ahead, marks[1] + ahead};
+      // Scattered loads are slow, and both ends share their probes until they part.
+      const bool have_parted = marks[0] != marks[1];
+      const Index later = have_parted ? start_of(smaller(probed[1], segments)) : 0;
+      const Index earlier = start_of(smaller(probed[0], segments));
 #pragma unroll
       for (int i = 0; i < 2; ++i) {
-        const Index probed = marks[i] + (Index{lane_id() + 1U} << shift);
-        passed[i] = (start_of(smaller(probed, segments)) + probed * mark_places <= limits[i]) & (probed <= segments);
+        const Index place = (i > 0 && have_parted ? later : earlier) + probed[i] * mark_places;
+        const unsigned passed = __ballot_sync(all_lanes, place <= limits[i] && probed[i] <= segments);
+        marks[i] += static_cast<Index>(__popc(passed)) << shift;
       }
-#pragma unroll
-      for (int i = 0; i < 2; ++i) marks[i] += static_cast<Index>(__popc(__ballot_sync(all_lanes, passed[i]))) << shift;
     }
     const Index starts[] = {smaller<Index>(start_of(marks[0]), n), smaller<Index>(start_of(marks[1]), n)};
     const auto element_at_cut = [&](int i) {

@@ -45,6 +45,7 @@ struct StripLoader {
         dynamic_shared_memory() + Plane * Footprint<Elements<T>, Cell>::of_plane(warps * share_of(tiles));
     const std::uintptr_t like = Plane == 0 ? output : 0;
     if (is_narrow()) {
+      prepare_barriers<1>(&barriers[warp_id()]);
       SharedBuffer buffer{plane + skipped() * sizeof(Own), share_of(tiles), &barriers[warp_id()]};
       return load_slice<Own>(array, own_slice(), buffer, like + skipped() * sizeof(Own), meanwhile) - skipped();
     }

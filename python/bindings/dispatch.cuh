@@ -43,7 +43,7 @@ cudaError_t with_numbers(const Job& job, const Call& call) {
   return with_floats(job, call);
 }
 
-/// An array of floats that may be stored in half precision. It spares a kernel for each, where few are read or written.
+/// An output of floats that may be stored in half precision. It spares a kernel for each, where few are written.
 struct AnyFloats {
   using value_type = float;
   void* data;
@@ -54,11 +54,6 @@ struct AnyFloats {
     Element element;
     std::ptrdiff_t index;
 
-    __device__ operator float() const {
-      if (element == Element::float16) return __half2float(static_cast<const __half*>(data)[index]);
-      if (element == Element::bfloat16) return __bfloat162float(static_cast<const __nv_bfloat16*>(data)[index]);
-      return static_cast<const float*>(data)[index];
-    }
     __device__ void operator=(float value) const {
       if (element == Element::float16) static_cast<__half*>(data)[index] = __float2half_rn(value);
       if (element == Element::bfloat16) static_cast<__nv_bfloat16*>(data)[index] = __float2bfloat16_rn(value);
@@ -68,20 +63,14 @@ struct AnyFloats {
   __device__ Slot operator[](std::ptrdiff_t index) const { return {data, element, index}; }
 };
 
-/// An array that goes with an input of T, and whose elements the job names.
-template <class T>
-auto totals_at(const void* data, [[maybe_unused]] Element element) {
-  if constexpr (is_half<T>) {
-    return AnyFloats{const_cast<void*>(data), element};
-  } else {
-    return static_cast<Total<T>*>(const_cast<void*>(data));
-  }
-}
-
 /// The output of a reduction.
 template <class T>
 auto totals_for(const T* /*input*/, const Job& job) {
-  return totals_at<T>(job.output, job.result);
+  if constexpr (is_half<T>) {
+    return AnyFloats{job.output, job.result};
+  } else {
+    return static_cast<Total<T>*>(job.output);
+  }
 }
 
 /// `call` gets the output of a scan. That is a pointer, so that the scan stores it in bulk.

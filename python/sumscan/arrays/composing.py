@@ -30,6 +30,9 @@ class Binding(Protocol):
 
     def cast(self, x: Any, dtype: str) -> Any: ...
 
+    def with_axis(self, x: Array, axis: int) -> Array:
+        """A view with a further axis of length 1."""
+
     def in_steps(self, beside: Array, compute: Callable[[], Any]) -> Array:
         """Returns compute(), whose other arrays are temporaries."""
 

@@ -78,6 +78,10 @@ def cast(x: Any, dtype: str) -> Any:
     return x.astype(dtype, copy=False)
 
 
+def with_axis(x: Any, axis: int) -> Any:
+    return cupy.expand_dims(x, axis)
+
+
 def in_steps(beside: Any, compute: Callable[[], Any]) -> Any:
     device, allocator = beside.data.device_id, cupy.cuda.get_allocator()
     with closing(OnDevice(device)), temporaries(device):

@@ -207,18 +207,24 @@ def _call(form: str, options: tuple[Any, ...], x: Array, *others: Any) -> Array:
 
 def _reduce(form: str, axis: Any, x: Array, options: Reducing, other: Any = None, number: float = 0) -> Array:
     binding = _binding_for(x, other)
-    if not options and (axis is None or type(axis) is int) and (other is None or other.shape == x.shape):
+    keepdims = False
+    if options:
+        axis = _axis_among(axis, options, ("keepdims", "dtype", "dim", "keepdim"))
+        keepdims = options.get("keepdims", False) or options.get("keepdim", False)
+    is_one_launch = options.get("dtype") is None and (other is None or other.shape == x.shape)
+    if is_one_launch and not keepdims and (axis is None or type(axis) is int):
         return binding.call(form, (axis, None, number), x, other)
-    axis = _axis_among(axis, options, ("keepdims", "dtype", "dim", "keepdim"))
+    if is_one_launch and type(axis) is int and x.shape:
+        return binding.with_axis(binding.call(form, (axis, None, number), x, other), axis)
     listed = axis if axis is None or isinstance(axis, (tuple, list)) else [axis]
     axes = None if listed is None else [_integer(one, "an axis") for one in listed]
-    keepdims = options.get("keepdims", False) or options.get("keepdim", False)
     return composing.reduce(binding, form, axes, x, other, keepdims, options.get("dtype"), number)
 
 
 def _scan(form: str, axis: Any, x: Array, options: Scanning, other: Any = None, initial: Any = None) -> Array:
     binding = _binding_for(x, other, initial)
-    axis = _axis_among(axis, options, ("dtype", "dim"))
+    if options:
+        axis = _axis_among(axis, options, ("dtype", "dim"))
     axis = axis if axis is None or type(axis) is int else _integer(axis, "the axis of a scan")
     if options.get("dtype") is None and initial is None and (other is None or other.shape == x.shape):
         return binding.call(form, (axis,), x, other)

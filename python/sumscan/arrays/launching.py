@@ -64,7 +64,7 @@ def launch(
 ) -> Any:
     """`options` are the first few of Options. `out` is for the harness, which has a dense array ready."""
     signature = framework.signature
-    shape, dtype, like_input, device, is_direct, arrangement, launcher = _plan(
+    plan = _plan(
         framework,
         form,
         options,
@@ -73,34 +73,41 @@ def launch(
         None if third is None else signature(third),
     )
     if out is None:
-        out = framework.empty_like(x) if like_input else framework.empty(x, shape, dtype)
-    if launcher is None:
+        out = framework.empty_like(x) if plan.like_input else framework.empty(x, plan.shape, plan.dtype)
+    if (launcher := plan.launcher) is None:
         return out
-    address, stream = framework.address, framework.current_stream(device)
-    if is_direct:
+    address, stream = framework.address, framework.current_stream(plan.device)
+    if plan.is_direct:
+        second, last = 0 if other is None else address(other), 0 if third is None else address(third)
         try:
-            launcher.launch(address(x), 0 if other is None else address(other), 0, address(out), stream, 0, 0)
+            launcher.launch(address(x), second, last, address(out), stream, 0, 0)
             return out
         except MemoryError:
-            pass  # the remedy below needs a temporary
-    with framework.temporaries(device):
-        arrays = [x, other, third]
-        if arrangement.copies:
-            arrays = [None if array is None else framework.dense_copy(array, arrangement.order) for array in arrays]
-        spare_bytes = launcher.spare_bytes
-        spare = framework.empty(x, (spare_bytes,), framework.dtype_named("uint8")) if spare_bytes else None
-        first, second, last, spared = (0 if array is None else address(array) for array in (*arrays, spare))
-        start = partial(launcher.launch, first, second, last, address(out), stream, spared)
-        try:
-            start(0)
-        except MemoryError:
-            # The framework's cache holds the free memory. It may be unable to release any, so it also lends this
-            # call's workspace. Releasing waits for the GPU, which a capture forbids.
-            if not Owner(device, stream).is_graph:
-                framework.release_cache(device)
-            scratch = framework.zero_bytes(x, launcher.scratch_bytes)
-            start(address(scratch))
+            pass  # the remedy needs a temporary
+    with framework.temporaries(plan.device):
+        _launch_with_temporaries(framework, plan, launcher, [x, other, third], address(out), stream)
     return out
+
+
+def _launch_with_temporaries(
+    framework: Framework, plan: Plan, launcher: Launcher, arrays: list[Any], out: int, stream: int
+) -> None:
+    x = arrays[0]
+    if plan.arrangement.copies:
+        arrays = [None if array is None else framework.dense_copy(array, plan.arrangement.order) for array in arrays]
+    spare_bytes = launcher.spare_bytes
+    spare = framework.empty(x, (spare_bytes,), framework.dtype_named("uint8")) if spare_bytes else None
+    first, second, last, spared = (0 if array is None else framework.address(array) for array in (*arrays, spare))
+    start = partial(launcher.launch, first, second, last, out, stream, spared)
+    try:
+        start(0)
+    except MemoryError:
+        # The framework's cache holds the free memory. It may be unable to release any, so it also lends this
+        # call's workspace. Releasing waits for the GPU, which a capture forbids.
+        if not Owner(plan.device, stream).is_graph:
+            framework.release_cache(plan.device)
+        scratch = framework.zero_bytes(x, launcher.scratch_bytes)
+        start(framework.address(scratch))
 
 
 def _element(dtype: str) -> Element:
@@ -127,7 +134,7 @@ def _plan(framework: Framework, name: str, given: tuple[Any, ...], *signatures: 
         framework.dtype_named(dtype),
         (shape, dtype, row_major) == (x.shape, x.dtype, list(x.strides)),
         device,
-        not arrangement.copies and launcher.spare_bytes == 0 and len(arrays) < 3,
+        not arrangement.copies and launcher.spare_bytes == 0,
         arrangement,
         None if 0 in shape and form.other not in ("offsets", "index") else launcher,
     )

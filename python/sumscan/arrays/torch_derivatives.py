@@ -13,6 +13,9 @@ from torch import Tensor
 from torch.autograd import forward_ad
 
 from .forms import Form, Options, form_name
+from .launching import launch
+from .torch_arrays import TORCH
+from .torch_bypass import is_plain_in_a_derivative
 
 
 class Saved(NamedTuple):
@@ -34,8 +37,14 @@ class Derivative(NamedTuple):
 
 
 def _operator(function: str, exclusive: bool = False, reverse: bool = False) -> Callable[..., Tensor]:
-    found: Callable[..., Tensor] = getattr(torch.ops.sumscan, form_name(function, exclusive, reverse)).default
-    return found
+    name = form_name(function, exclusive, reverse)
+
+    def call(x: Tensor, other: Tensor | None, axis: int | None, dtype: str | None = None, third: Any = None) -> Any:
+        if all(is_plain_in_a_derivative(tensor) for tensor in (x, other, third) if tensor is not None):
+            return launch(TORCH, name, (axis, dtype), x, other, third)
+        return getattr(torch.ops.sumscan, name).default(x, other, axis, dtype, 0, third)
+
+    return call
 
 
 def _wide(x: Tensor) -> Tensor:
@@ -219,7 +228,7 @@ def _recurrence_gradients(saved: Saved, grad: Tensor) -> tuple[Tensor, Tensor]:
     a, out = saved.tensors
     if not (torch.is_grad_enabled() or forward_ad._current_level >= 0 or torch._C._are_functorch_transforms_active()):
         both = _operator("recurrence_gradients", reverse=saved.form.reverse)
-        of_a, of_b = both(a, out.reshape(a.shape), saved.axis, None, 0, grad.reshape(a.shape)).unbind()
+        of_a, of_b = both(a, out.reshape(a.shape), saved.axis, third=grad.reshape(a.shape)).unbind()
         return of_a, of_b
     of_b = _backwards(saved, _as_steps(saved, a), grad)
     return _times_previous_output(saved, of_b).reshape(saved.shape), of_b.reshape(saved.shape)

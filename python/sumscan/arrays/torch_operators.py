@@ -5,13 +5,13 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.autograd import forward_ad
 
 from .forms import FLOAT_TOTALS, FORMS, Facts, Form, Options, result_of
 from .launching import launch
 from .torch_arrays import TORCH
 from .torch_autograd import Recorder, autograd_kernel, recorder
 from .torch_batching import batched
+from .torch_bypass import needs_dispatcher
 from .torch_compiling import refuse_tangents_from_outside
 
 _LIBRARY = torch.library.Library("sumscan", "DEF")
@@ -64,11 +64,6 @@ def _batch_first(x: Tensor, dim: int | None, size: int) -> Tensor:
 for _name, _form in FORMS.items():
     _define(_name, _form)
 
-_is_compiling = torch.compiler.is_compiling
-_dispatch_modes = torch._C._len_torch_dispatch_stack
-_is_transformed = torch._C._are_functorch_transforms_active
-_is_tracing = torch._C._is_tracing
-
 # The rest makes this module a Binding; see composing.py.
 
 xp: Any = torch
@@ -77,17 +72,7 @@ xp: Any = torch
 def call(
     form: str, options: tuple[Any, ...], x: Tensor, other: Tensor | None = None, third: Tensor | None = None
 ) -> Any:
-    """The dispatcher costs several launches, so a call goes round it unless something in PyTorch has to see it."""
-    if (
-        _is_compiling()
-        or type(x) is not Tensor
-        or x.is_neg()  # its memory holds the opposite of its values
-        or (other is not None and (type(other) is not Tensor or other.is_neg()))
-        or forward_ad._current_level >= 0  # the operands may have tangents
-        or _dispatch_modes()
-        or _is_transformed()
-        or _is_tracing()
-    ):
+    if needs_dispatcher(x, other):
         return getattr(torch.ops.sumscan, form)(x, other, *options, *(() if third is None else (third,)))
     if (x.requires_grad or (other is not None and other.requires_grad)) and (record := _RECORDERS[form]) is not None:
         return record(x, other, options, lambda: launch(TORCH, form, options, x, other, third))
@@ -102,6 +87,10 @@ def name_of(dtype: Any) -> str:
 
 def cast(x: Tensor, dtype: str) -> Tensor:
     return x.to(getattr(torch, dtype))
+
+
+def with_axis(x: Tensor, axis: int) -> Tensor:
+    return x.unsqueeze(axis)
 
 
 def in_steps(beside: Tensor, compute: Callable[[], Any]) -> Any:

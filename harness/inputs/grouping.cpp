@@ -1,8 +1,10 @@
 #include "inputs/grouping.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <sumscan/reference/bits.hpp>
+#include <utility>
 
 #include "platform/memory.hpp"
 #include "platform/queue.hpp"
@@ -12,6 +14,7 @@ namespace {
 
 constexpr std::size_t one_filled_in = 16;  // of mostly empty segments
 constexpr double pareto_exponent = 1.1;
+constexpr std::size_t most_chunks = 64;
 
 /// From 0 up to 1.
 double fraction_of(std::uint64_t bits) { return std::ldexp(static_cast<double>(bits >> 11U), -53); }
@@ -124,13 +127,31 @@ Grouping draw_grouping(const Layout& layout, std::size_t n, std::uint64_t seed) 
 }
 
 Grouping grouped_by(std::vector<std::int32_t> indices, std::size_t parts) {
-  require_room(Space::host, indices.size() * sizeof(std::int32_t) + 2 * parts * sizeof(std::int64_t));
+  require_room(Space::host, 2 * indices.size() * sizeof(std::int32_t) + 2 * parts * sizeof(std::int64_t));
   Grouping grouping{Offsets(parts + 1), std::vector<std::int32_t>(indices.size())};
-  for (const std::int32_t part : indices) ++grouping.offsets[part + 1];
-  std::partial_sum(grouping.offsets.begin(), grouping.offsets.end(), grouping.offsets.begin());
+
+  // Each chunk of the rows counts its own. They are so few that the counts take no more memory than the indices.
+  const std::size_t chunks = std::clamp<std::size_t>(indices.size() / std::max(parts, worth_threads), 1, most_chunks);
+  std::vector<std::int32_t> next(chunks * parts);
+  const auto for_each_index = [&](const auto& visit) {
+#pragma omp parallel for if (chunks > 1)
+    for (std::size_t chunk = 0; chunk < chunks; ++chunk) {
+      const std::size_t end = indices.size() * (chunk + 1) / chunks;
+      for (std::size_t row = indices.size() * chunk / chunks; row < end; ++row)
+        visit(indices[row], next[chunk * parts + indices[row]]);
+    }
+  };
+  for_each_index([](std::int32_t /*index*/, std::int32_t& count) { ++count; });
+  std::int32_t position = 0;
+  for (std::size_t part = 0; part < parts; ++part) {
+    for (std::size_t chunk = 0; chunk < chunks; ++chunk) {
+      const std::int32_t count = std::exchange(next[chunk * parts + part], position);
+      position += count;
+    }
+    grouping.offsets[part + 1] = position;
+  }
   // Each index gives way to its row's position.
-  Offsets next = grouping.offsets;
-  for (std::int32_t& index : indices) index = static_cast<std::int32_t>(next[index]++);
+  for_each_index([](std::int32_t& index, std::int32_t& place) { index = place++; });
   grouping.positions = std::move(indices);
 #pragma omp parallel for if (grouping.order.size() >= worth_threads)
   for (std::size_t row = 0; row < grouping.order.size(); ++row)

@@ -41,6 +41,7 @@ def test_a_graph_shares_out_the_launch_and_skips_what_it_cannot_capture(broken):
         **dict.fromkeys(["pooled", "default_stream", "exits_on_error"], "not_capturable"),
         **dict.fromkeys(["own_stream", "never_joins"], "escapes_stream"),
     }
+    run.path.unlink()  # Fewer rows may not replace it.
     alone, in_a_graph = broken("run --impl cub/default --op sum --size 4096 --timing device,graph").rows
     assert 0.1 * alone["real_time"] < in_a_graph["real_time"] < alone["real_time"]
     assert alone["output_hash"] == in_a_graph["output_hash"]

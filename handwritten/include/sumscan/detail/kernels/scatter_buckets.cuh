@@ -160,7 +160,8 @@ __device__ bool visit_bucket(const Buckets& buckets, Pieces& pieces, const Visit
   constexpr unsigned block = tuning::bucket_block;
   for (unsigned tile = 0, seen = 0; tile < buckets.tiles; tile += Pieces::most) {
     const unsigned count = pieces.find(buckets, tile);
-    if ((seen += count) >= buckets.crowd) return false;
+    seen += count;
+    if (seen >= buckets.crowd) return false;
     __syncthreads();
     for (unsigned first = threadIdx.x; first < count; first += batch * block) {
       BucketEntry<T> entries[batch];

@@ -48,9 +48,10 @@ FAULTS_IN_PARTS = {
 def pytest_collection_modifyitems(items):
     """A file's tests share a worker for the sake of their fixtures, and the packaging tests share a build folder."""
     for item in items:
-        item.add_marker(
-            pytest.mark.xdist_group("packaging" if item.path.parent.name == "packaging" else item.path.stem)
-        )
+        is_packaging = item.path.parent.name == "packaging"
+        item.add_marker(pytest.mark.xdist_group("packaging" if is_packaging else item.path.stem))
+        if is_packaging and "gpu" not in item.fixturenames:  # CI has no GPU, so it cannot take the others over.
+            item.add_marker(pytest.mark.slow)
 
 
 def reject_constant(name):

@@ -62,6 +62,7 @@ int run_program(const Host& host, const std::vector<std::string>& arguments) {
       serve_supervisor(host, std::stoi(arguments[1]), std::stoi(arguments[2]));
       return fine;
     }
+    require_fit_operations();
     Request request;
     request.host = host;
     request.arguments = arguments;

@@ -46,18 +46,24 @@ bool register_operation(const Operation& operation) {
 std::vector<const Operation*> operations() {
   std::vector<const Operation*> all;
   for (const auto& [op, operation] : catalogue()) {
-    if (is_stand_in(op)) break;
-    const std::string name = operation.name;
-    if (!all.empty() && all.back()->op == op) {
-      throw UsageError(fmt::format("the operations '{}' and '{}' have one number; give each its own own_op<N>()",
-                                   all.back()->name, name));
-    }
-    if (find_operation(name) != &operation) throw UsageError(fmt::format("two operations are named '{}'", name));
-    require_fit_name("operation", name);
-    require_fit_data(operation);
-    all.push_back(&operation);
+    if (!is_stand_in(op)) all.push_back(&operation);
   }
   return all;
+}
+
+void require_fit_operations() {
+  const Operation* previous = nullptr;
+  for (const Operation* known : operations()) {
+    const std::string name = known->name;
+    if (previous != nullptr && previous->op == known->op) {
+      throw UsageError(fmt::format("the operations '{}' and '{}' have one number; give each its own own_op<N>()",
+                                   previous->name, name));
+    }
+    if (find_operation(name) != known) throw UsageError(fmt::format("two operations are named '{}'", name));
+    require_fit_name("operation", name);
+    require_fit_data(*known);
+    previous = known;
+  }
 }
 
 const Operation& operation(Op op) { return catalogue().find(op)->second; }

@@ -7,8 +7,11 @@
 
 namespace sumscan::bench {
 
-/// In the order of their numbers. Throws UsageError if two share a number or a name, or if a name is unfit.
+/// In the order of their numbers.
 std::vector<const Operation*> operations();
+
+/// Throws UsageError if two share a number or a name, or if a name is unfit.
+void require_fit_operations();
 
 const Operation& operation(Op op);
 

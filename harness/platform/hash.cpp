@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
 #include <fstream>
 #include <sumscan/reference/bits.hpp>
 
@@ -9,11 +10,14 @@ namespace sumscan::bench {
 
 std::string hash_of(std::string_view bytes) {
   std::uint64_t hash = bytes.size();
-  for (std::size_t i = 0; i * sizeof hash < bytes.size(); ++i) {
+  const auto add = [&](std::size_t i, std::size_t size) {
     std::uint64_t word = 0;
-    bytes.copy(reinterpret_cast<char*>(&word), sizeof word, i * sizeof word);
+    std::memcpy(&word, &bytes[i * sizeof word], size);
     hash += scramble(scramble(i) ^ word);
-  }
+  };
+  const std::size_t words = bytes.size() / sizeof hash;
+  for (std::size_t i = 0; i < words; ++i) add(i, sizeof hash);
+  if (const std::size_t rest = bytes.size() % sizeof hash; rest > 0) add(words, rest);
   return fmt::format("{:016x}", hash);
 }
 

@@ -37,12 +37,9 @@ set_tests_properties(emulator.Translator.NamesCub PROPERTIES PASS_REGULAR_EXPRES
 # The twin of ptx.cuh comes first. Thrust lends the tests only its iterators.
 set(library_flags -I${PROJECT_SOURCE_DIR}/handwritten/emulated -I${PROJECT_SOURCE_DIR}/handwritten/include
                   -I${PROJECT_SOURCE_DIR}/harness/include -DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
-# These would take the CPU too long. So would all the types of a slow test, which therefore keeps one or two.
+# These would take the CPU too long.
 set(too_long Large/* *RandomS* *Beyond* *TenThousand* *Millions* *EveryBoundary *LongInputs* *AcrossLaunches
-             *EmptyOldWords* *EveryAlignment *NotDependOnAlignment WorkspaceSize.*
-             EveryType/1.* EveryType/2.* EveryType/3.* EveryType/5.* EveryType/6.* Monotonic/1.* Monotonic/2.*
-             Monotonic/3.* Reverse/0.* Reverse/1.* UserOperator/0.* UserOperator/2.* UserOperator/3.*
-             UserOperator/4.* UserOperator/5.*)
+             *EmptyOldWords* *EveryAlignment *NotDependOnAlignment WorkspaceSize.*)
 list(JOIN too_long : too_long)
 
 function(add_emulated_library_tests name architecture chosen)

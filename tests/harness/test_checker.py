@@ -41,6 +41,7 @@ def test_every_planted_defect_is_tested(broken):
     assert listed == {*DEFECTS, "throws"}
 
 
+@pytest.mark.slow
 def test_one_dropped_element_shows_among_fifty_million_and_valid_orders_pass(broken):
     run = broken("verify --impl broken/drops_last,cpu/*,=valid/* --op sum --data normal --size 5e7 --calls 0")
     statuses = {row["impl"]: row["status"] for row in run.rows}

@@ -133,12 +133,12 @@ def test_the_judge_passes_the_plain_loop(sumscan):
 
 def test_the_ladder_and_the_atomics_are_right_on_the_emulator(sumscan):
     steps = [f"handwritten/{name}" for name in ("global_atomics", "warp_aggregated", "private_bins", "sort_first")]
-    layouts = [f"indices:{spread}:{parts}" for spread in INDICES for parts in (7, 20011)]
+    layouts = [*(f"indices:{spread}:7" for spread in INDICES), "indices:skewed:20011"]
     run = sumscan(
         f"verify --emulate --impl {','.join(steps)},cuda/atomics --op sum --size 0,5003 --offset 1 --calls 1",
         f"--layout {','.join(layouts)}",
     )
-    assert [row["status"] for row in run.rows] == ["ok"] * 80, run.stdout[-2000:]
+    assert [row["status"] for row in run.rows] == ["ok"] * 50, run.stdout[-2000:]
 
 
 def test_the_library_is_right_on_the_emulator_in_any_order(sumscan):

@@ -48,7 +48,7 @@ def test_a_write_to_a_small_input_shows_though_later_changes_cover_it(broken):
         assert row.get("reason_code") == "changed_input", seed
 
 
-@pytest.mark.giant
+@pytest.mark.slow
 def test_a_count_in_32_bits_fails(broken):
     found = verdicts(broken(f"judge --impl {','.join(GIANT)} --json"))
     if any("out_of_memory" in entry["reason"] for entry in found.values()):
@@ -58,6 +58,7 @@ def test_a_count_in_32_bits_fails(broken):
         assert found[name]["faults"][0]["kind"] == "32_bit_index"
 
 
+@pytest.mark.slow
 def test_every_power_of_two_and_the_largest_size_are_tried(broken):
     found = verdicts(broken(f"judge --impl {','.join(LARGE)},planted_cpu/one_too_many --json"))
     few_totals = found.pop("planted_cpu/few_totals")

@@ -42,7 +42,7 @@ void expect_monotonic(const Inclusive& inclusive, const Exclusive& exclusive) {
 
 template <class T>
 class Monotonic : public GpuTest {};
-using Floats = testing::Types<float, double, __half, __nv_bfloat16>;
+using Floats = TypesOrFewer<testing::Types<float, double, __half, __nv_bfloat16>, testing::Types<float>>;
 TYPED_TEST_SUITE(Monotonic, Floats);
 
 template <class T>
@@ -121,7 +121,7 @@ TEST_F(Scans, StayMonotonicAndKeepTheirBitsAcrossLaunches) {
 
 template <class T>
 class Reverse : public GpuTest {};
-using Widths = testing::Types<float, double, __half>;
+using Widths = TypesOrFewer<testing::Types<float, double, __half>, testing::Types<__half>>;
 TYPED_TEST_SUITE(Reverse, Widths);
 
 TYPED_TEST(Reverse, IsTheForwardScanOfTheReversedArray) {

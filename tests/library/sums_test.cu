@@ -10,7 +10,9 @@ namespace {
 
 template <class T>
 class EveryType : public GpuTest {};
-using Types = testing::Types<std::int32_t, std::int64_t, float, double, std::uint8_t, __half, __nv_bfloat16>;
+using Types =
+    TypesOrFewer<testing::Types<std::int32_t, std::int64_t, float, double, std::uint8_t, __half, __nv_bfloat16>,
+                 testing::Types<std::int32_t, std::uint8_t>>;
 TYPED_TEST_SUITE(EveryType, Types);
 
 TYPED_TEST(EveryType, MatchesTheCpuAcrossTunings) {

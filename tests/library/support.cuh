@@ -19,6 +19,15 @@ inline void check(cudaError_t error) {
   if (error != cudaSuccess) throw std::runtime_error(cudaGetErrorString(error));
 }
 
+/// The types of a test that would take the emulator too long with all of them.
+#ifdef SUMSCAN_EMULATED_ARCH
+template <class OnGpus, class OnTheEmulator>
+using TypesOrFewer = OnTheEmulator;
+#else
+template <class OnGpus, class OnTheEmulator>
+using TypesOrFewer = OnGpus;
+#endif
+
 class GpuTest : public testing::Test {
  protected:
   void SetUp() override {

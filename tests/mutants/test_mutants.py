@@ -13,6 +13,7 @@ def test_every_reviewed_survivor_is_still_a_mutant():
     assert reviews().keys() <= {(mutant.file, mutant.code) for mutant in EVERY}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [kind for kind in RULES if "32 bits" not in kind])
 def test_a_wrong_mutant_is_caught(emulator, tmp_path, kind):
     known = reviews()

@@ -2,6 +2,7 @@
 # make bench   the same, and then build the whole program; with SUITE=NAME, that suite in place of the quick one
 # make test    set up, build, run the tests that this machine can
 # make plots   draw every figure into figures/, and refresh the docs' figures and tables; needs no GPU
+# make publish measure what the docs show of a GPU, such as GPU=h100, into results/; then make plots
 # make library pack the kernel library alone, for FetchContent
 # make lint    clang-format, clang-tidy, ruff and mypy; and configure with the oldest CMake allowed
 # Not ?=, since conda exports a BUILD of its own.
@@ -17,7 +18,7 @@ $(BUILD)/$(1) run --suite $(SUITE) --or-emulate --out $(RESULTS)
 $(REPORT) plot $(RESULTS) --out $(BUILD)/figures
 endef
 
-.PHONY: quick bench test plots library lint oldest-cmake sanitize program test-programs configure configure-with-python packages python python-package
+.PHONY: quick bench test plots publish newest-cccl library lint oldest-cmake sanitize program test-programs configure configure-with-python packages python python-package
 
 quick: override SUITE := quick
 quick: configure-with-python
@@ -41,6 +42,20 @@ test: configure-with-python
 plots: python
 	scripts/draw-results
 	.venv/bin/python -m manual_tables README.md docs/*.md
+
+publish:
+	$(if $(GPU),,$(error Name the GPU of this machine, as in `make publish GPU=h100`))
+	$(MAKE) program newest-cccl
+	$(MAKE) BUILD=build-cccl python-package
+	cmake --build $(BUILD) --parallel $(JOBS) --target sumscan_broken
+	SUMSCAN_BUILD=$(BUILD) scripts/publish-results results/$(GPU)
+	$(MAKE) plots
+
+# The program in build-cccl, with the newest CCCL's baselines.
+newest-cccl: packages python
+	.venv/bin/python -m pip install -q --no-deps --upgrade --target build-cccl/wheel -r .ci/requirements-newest-cccl.txt
+	cmake -S . -B build-cccl --log-level=WARNING -DSUMSCAN_CCCL=build-cccl/wheel
+	cmake --build build-cccl --parallel $(JOBS)
 
 library:
 	mkdir -p $(BUILD)

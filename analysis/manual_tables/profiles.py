@@ -1,4 +1,4 @@
-"""A table of the Nsight Compute counters that scripts/measure-results saves."""
+"""A table of the Nsight Compute counters that scripts/profile-kernels saves."""
 
 from pathlib import Path
 

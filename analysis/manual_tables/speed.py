@@ -137,7 +137,7 @@ def _shared_axes(files: list[Results]) -> list[str]:
 
 
 def _against_any_version(versions: list[Results], impl: str) -> pd.DataFrame:
-    """The lowest ratio on each problem. A ratio is taken within one file, since times differ between processes."""
+    """Each problem's lowest ratio, the worst first. It is taken within one file, since processes differ in speed."""
     paired = pd.concat(standard(against_fastest_library(results, impl)) for results in versions)
     problem = _shared_axes(versions)
     paired = paired[paired.groupby(problem)["ratio"].transform("size") == len(versions)]
@@ -145,9 +145,17 @@ def _against_any_version(versions: list[Results], impl: str) -> pd.DataFrame:
 
 
 def cccl_headline(files: list[Results], impl: str) -> pd.DataFrame:
+    """Each operation's geometric mean and worst case, over all its types and sizes."""
+
+    def cell(rows: pd.DataFrame) -> str:
+        worst = rows.iloc[0]
+        case = f"{worst['type']}, n = {words.size(worst['n'])}"
+        return f"{geometric_mean(rows['ratio']):.2f}×; at worst {worst['ratio']:.2f}× ({case})"
+
     def column(versions: list[Results]) -> dict[str, str]:
-        f32 = _against_any_version(versions, impl).query("type == 'f32'")
-        return {label: spread(part["ratio"]) for label, part in by_operation_and_type(versions[0], f32)}
+        rows = _against_any_version(versions, impl)
+        ops = words.present(versions[0].operations, rows["op"])
+        return {words.operation(op): cell(rows[rows["op"] == op]) for op in ops}
 
     columns = {machine: column(versions) for machine, versions in by_machine(files).items()}
     return pd.DataFrame(columns).rename_axis("speed against the fastest of either version").reset_index()

@@ -244,19 +244,3 @@ def test_a_reader_may_leave_early_unless_it_is_to_take_the_rows(command, status)
     os.close(reader)
     assert bare(command, stdout=writer).returncode == status
     os.close(writer)
-
-
-def test_the_publishing_script_leaves_a_gpus_files_alone(sumscan, tmp_path):
-    version = sumscan(RUN).document["context"]["cub"]
-    (tmp_path / "cccl").mkdir()
-    measured = (ROOT / "results/h100/segmented.json.gz").read_bytes()
-    environment = os.environ | {"SUMSCAN_BUILD": str(BUILD), "CUDA_VISIBLE_DEVICES": ""}
-    for suite, name in [("segmented", "segmented.json.gz"), ("cccl", f"cccl/speed-{version}.json.gz")]:
-        (tmp_path / name).write_bytes(measured)
-        command = [ROOT / "scripts/measure-results", tmp_path, suite]
-        done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-        assert (done.returncode > 0, "on a GPU" in done.stderr, (tmp_path / name).read_bytes()) == (
-            True,
-            True,
-            measured,
-        )

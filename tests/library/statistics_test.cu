@@ -224,6 +224,7 @@ TEST_F(StatisticForms, KeepARunningProductFiniteWhereALoopDoes) {
   expect_products_of_a_loop({1e-30, 1e-30, 1e30, 1e30, 1e30, 1e30, 1e30});  // A loop loses this one.
   expect_products_of_a_loop({0x1p-140, 0x1p-9, 0x1p100, -0x1p100});
   expect_products_of_a_loop({2, 0, 1e38, 1e38, 1e38, infinity, 1});
+  expect_products_of_a_loop({-3, 1e-38, 1e-38, 0, -1e38, 1e38});
   expect_products_of_a_loop({-2, infinity, 1e-38, 1e-38, 1e-38, 0});
   expect_products_of_a_loop({1e-30, 1e-30, NAN, 1});
 }

@@ -13,20 +13,25 @@ template <class S>
 struct SegmentedRoute : Chains<typename S::Value, false> {
   using Value = typename S::Value;
 
+  /// It fills whole vectors. The compiler widens the loads of its neighbours, and racecheck would call that a race.
+  struct alignas(larger(alignof(uint4), alignof(Prefix<S>))) Carry {
+    Storage<Prefix<S>> prefix;
+  };
+
   template <class Meanwhile>
   __device__ Prefix<S> trade(const S& join, const Link& link, const Value& total, const Meanwhile& meanwhile) const {
-    __shared__ Storage<Prefix<S>> carry;
+    __shared__ Carry carry;
     const Padded<S> padded(join);
     if (!this->linked() || warp_id() > 0) meanwhile();
     if (!this->linked()) return Prefix<S>::of(padded, join.identity(), join.identity());
     if (warp_id() == 0) {
       const Lists<S> lists = this->exchange(*this, padded, link, total, meanwhile);
-      if (lane_id() == 0) carry.value = Prefix<S>::of(padded, lists.groups, lists.tiles);
+      if (lane_id() == 0) carry.prefix.value = Prefix<S>::of(padded, lists.groups, lists.tiles);
       // A total that nobody waits for must still land before the next lap's.
       if (this->laps > 1) __threadfence();
     }
     this->check_out();
-    return carry.value;
+    return carry.prefix.value;
   }
 
   /// The total of all earlier warps in the chain. The last lane of each warp has that warp's own.

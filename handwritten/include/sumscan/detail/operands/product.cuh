@@ -41,6 +41,10 @@ struct ScaledProduct : PlainMonoid<false> {
       const Value boosted = lift(product);
       return {boosted.digits, boosted.exponent - boost, lift(least).exponent - boost};
     }
+    // A zero among the items is common, and then the plain product is right unless it is NaN.
+    bool has_zero = number_cast<T>(first) == 0;
+    later([&](const Item& item) { has_zero |= number_cast<T>(item) == 0; });
+    if (has_zero && product == 0) return lift(product);
     Value total = lift(first);
     later([&](const Item& item) { total = extended(total, number_cast<T>(item)); });
     return total;

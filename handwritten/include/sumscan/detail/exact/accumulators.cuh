@@ -1,10 +1,11 @@
 // Totals that any thread may add to at any time, and whose result does not depend on the order. A part's accumulator is
 // a few bins of 64 bits, which start at zero. It has:
 //
+//   Value                   the monoid's value
 //   bins                    how many
 //   Atomics                 how a term goes into a bin
-//   split(value, add)       calls add(bin, term) for each term that a monoid's value makes
-//   total(bin_at, range)    the monoid's value, if only the bins in that range can be other than zero
+//   split(value, add)       calls add(bin, term) for each term that a value makes
+//   total(bin_at, range)    the value, if only the bins in that range can be other than zero
 #pragma once
 
 #include <sumscan/detail/carries/spare.cuh>
@@ -46,6 +47,7 @@ struct KeepingGreatest {
 
 template <class Integer>
 struct IntegerSum {
+  using Value = Integer;
   static constexpr int bins = 1;
   using Atomics = Adding;
 
@@ -62,6 +64,7 @@ struct IntegerSum {
 /// A term is a value's distance from the identity. Floats come here as the integers of FloatExtreme.
 template <class Integer, class Op>
 struct IntegerExtreme {
+  using Value = Integer;
   using Word = std::conditional_t<sizeof(Integer) <= sizeof(unsigned), unsigned, Bin>;
   static constexpr int bins = 1;
   using Atomics = KeepingGreatest<Word>;
@@ -84,6 +87,7 @@ struct IntegerExtreme {
 /// The last bin counts infinities and NaN, as two sightings of 32 bits each.
 template <class T>
 struct ExactSum {
+  using Value = T;
   static constexpr int bins = exact_bins_a_part<T>;
   using Atomics = Adding;
   static constexpr bool is_float = std::is_same_v<T, float>;

@@ -35,7 +35,7 @@ struct Accumulators {
     if (threadIdx.x == 0) atomicMax(&used->last, by_block.last);
   }
   template <class Accumulator>
-  [[nodiscard]] __device__ auto total(unsigned accumulator) const {
+  [[nodiscard]] __device__ typename Accumulator::Value total(unsigned accumulator) const {
     return Accumulator::total([&](int bin) { return bins[place_of(accumulator, bin)]; }, *used);
   }
 };

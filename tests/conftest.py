@@ -123,7 +123,8 @@ def command_line(program, arguments, out):
         str(word) for argument in arguments for word in (argument.split() if type(argument) is str else [argument])
     ]
     destination = [] if "--out" in words or words[:1] == ["list"] else ["--out", out]
-    return [BUILD / program, *words, *destination]
+    seed = ["--seed", "1"] if words[:1] == ["judge"] and "--seed" not in words else []
+    return [BUILD / program, *words, *destination, *seed]
 
 
 def run_program(program, arguments, out, **environment):

@@ -26,10 +26,19 @@ constexpr Leftover leftover_before_unchanged(std::size_t call) {
   return turns.at(call % turns.size());
 }
 
+/// Repeated, it makes a large number of either sign in every type. A small one would vanish in a sum that starts from
+/// it.
+inline unsigned char garbage_byte(Random& random) {
+  constexpr unsigned least = 0x58;
+  constexpr unsigned sign = 0x80;
+  const std::uint64_t bits = random();
+  return (bits & sign) | (least + (bits >> 8U) % (poison - sign - least));
+}
+
 /// The byte that fills the outputs; none if they are left as they are.
 inline std::optional<unsigned char> byte_of(Leftover leftover, Random& random) {
   if (leftover == Leftover::last_answer) return std::nullopt;
-  if (leftover == Leftover::garbage) return 1 + random() % (poison - 1);
+  if (leftover == Leftover::garbage) return garbage_byte(random);
   return leftover == Leftover::zeros ? 0 : poison;
 }
 

@@ -163,10 +163,11 @@ def test_there_is_one_line_for_each_and_the_rows_are_kept(broken):
     assert {row["status"] for row in run.rows} == {"ok", "wrong", "skipped"}
 
 
-def test_the_seed_is_fresh_printed_and_decides_the_cases(broken):
+def test_the_seed_is_fresh_printed_and_decides_the_cases():
     def judged(flags):
-        run = broken(f"judge --impl planted_cpu/drops_nan {SMALL} {flags}")
-        return re.search(r"--seed (\d+)", run.stderr)[1], [row["name"] for row in run.rows]
+        words = f"judge --impl planted_cpu/drops_nan {SMALL} --out - {flags}".split()
+        run = subprocess.run([BUILD / "sumscan_broken", *words], capture_output=True, text=True, check=False)
+        return re.search(r"--seed (\d+)", run.stderr)[1], [row["name"] for row in json.loads(run.stdout)["benchmarks"]]
 
     first, second = judged(""), judged("")
     assert first[0] != second[0]

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <regex>
+#include <set>
 #include <sstream>
 
 #include "loading/cache.hpp"
@@ -67,6 +68,34 @@ Words sources_in(const fs::path& rule) {
   return sources;
 }
 
+/// The folders in which the compiler may look for a header. Not every word among them need name a folder.
+std::set<fs::path> searched_folders(const Words& sources, const Words& flags) {
+  static const std::regex option("^(-I|-isystem|--include-path|--system-include)=?");
+  std::set<fs::path> folders;
+  for (const std::string& source : sources) folders.insert(fs::path(source).parent_path());
+  for (const std::string& flag : flags) folders.insert(std::regex_replace(flag, option, ""));
+  return folders;
+}
+
+/// A new header can hide one of the sources. This covers the paths of all files that have the name and place for that.
+std::string hash_of_namesakes(const Words& sources, const Words& flags) {
+  std::set<fs::path> names;
+  for (const fs::path source : sources) names.insert(source.begin(), source.end());
+  std::set<std::string> namesakes;
+  for (const fs::path& folder : searched_folders(sources, flags)) {
+    std::error_code unreadable;
+    for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, unreadable);
+         entry != end(entry); entry.increment(unreadable)) {
+      if (names.contains(entry->path().filename())) {
+        namesakes.insert(entry->path());
+      } else {
+        entry.disable_recursion_pending();
+      }
+    }
+  }
+  return hash_of(as_shell_line({namesakes.begin(), namesakes.end()}));
+}
+
 /// A file that cannot be found might hold anything.
 bool may_have_changed(const std::string& source, fs::file_time_type since) {
   std::error_code missing;
@@ -83,7 +112,9 @@ Words compile_for_gpu(KernelFile& file, const std::vector<Type>& types) {
   const Words command = nvcc_command(file, unpacked_kit());
   const std::string key = hash_of_command(command);
   const fs::path rule = in_cache(key + ".d");
-  const auto module_of = [&](const Words& sources) { return in_cache(hash_of(key + hash_of_files(sources)) + ".so"); };
+  const auto module_of = [&](const Words& sources) {
+    return in_cache(hash_of(key + hash_of_files(sources) + hash_of_namesakes(sources, file.flags)) + ".so");
+  };
 
   Words sources = sources_in(rule);
   file.module = module_of(sources);

@@ -44,9 +44,9 @@ class ZlibBuffer : public std::streambuf {
 };
 
 /// A file that takes another's place once it is whole, and is otherwise removed.
-struct Draft {
-  explicit Draft(const fs::path& target) : path(fmt::format("{}.{}.tmp", target.string(), getpid())) {}
-  ~Draft() { unlink(path.c_str()); }
+struct Replacement {
+  explicit Replacement(const fs::path& target) : path(fmt::format("{}.{}.tmp", target.string(), getpid())) {}
+  ~Replacement() { unlink(path.c_str()); }
 
   fs::path path;
 };
@@ -71,7 +71,7 @@ fs::path writable_path(const std::string& name) {
   if (fs::is_symlink(path)) return writable_path(path.parent_path() / fs::read_symlink(path));
   if (fs::exists(path) && !fs::is_regular_file(path)) throw refusal("it is not a regular file");
   if (fs::exists(path) && access(path.c_str(), W_OK) != 0) fail_to_write(path);
-  if (const Draft trial(path); !std::ofstream(trial.path)) fail_to_write(path);
+  if (const Replacement trial(path); !std::ofstream(trial.path)) fail_to_write(path);
   return path;
 }
 
@@ -92,18 +92,18 @@ void read_text(const fs::path& path, const std::function<void(std::istream&)>& r
 }
 
 void write_whole(const fs::path& path, const Writer& write, const fs::path& keep_as) {
-  const Draft draft(path);
-  ZlibBuffer buffer(draft.path, path.extension() == ".gz" ? "we" : "weT");
+  const Replacement replacement(path);
+  ZlibBuffer buffer(replacement.path, path.extension() == ".gz" ? "we" : "weT");
   if (!buffer.is_open()) fail_to_write(path);
-  const Descriptor to_sync(open(draft.path.c_str(), O_WRONLY | O_CLOEXEC));
+  const Descriptor to_sync(open(replacement.path.c_str(), O_WRONLY | O_CLOEXEC));
   std::error_code not_ours;
-  if (fs::exists(path)) fs::permissions(draft.path, fs::status(path).permissions(), not_ours);
+  if (fs::exists(path)) fs::permissions(replacement.path, fs::status(path).permissions(), not_ours);
   std::ostream text(&buffer);
   write(text);
   // A network file system may report a full disk only when the file is synchronised.
   if (!text || !buffer.finish() || (fsync(to_sync.number()) != 0 && errno != EINVAL)) fail_to_write(path);
   if (!keep_as.empty()) fs::rename(path, keep_as);
-  fs::rename(draft.path, path);
+  fs::rename(replacement.path, path);
 }
 
 void write_through(const fs::path& path, const Writer& write) {

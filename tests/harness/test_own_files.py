@@ -81,6 +81,14 @@ def test_a_kernel_passes_once_its_need_is_stated(sumscan, fault, kind, flag):
     assert (entry["verdict"], f"only for {entry['contract']};" in entry["reason"]) == ("pass", True)
 
 
+def test_garbage_in_the_output_never_vanishes_in_a_sum(sumscan):
+    for seed in range(8):
+        flags = f"-D FAULT=zeroed --op sum --size 1000 --data ones --calls 0 --change-seed {seed}"
+        (row,) = sumscan("verify", FILES / "sum.cu", flags).rows
+        # The first call meets garbage, and a later one NaN.
+        assert (row["status"], "nan" in row["reason"]) == ("wrong", False), seed
+
+
 @pytest.mark.parametrize(
     ("sizes", "is_allowed", "expected"),
     [
@@ -213,6 +221,23 @@ def test_a_build_is_kept_until_the_file_a_header_or_a_flag_changes(sumscan, repo
     assert outcome("--flags", Word("-O1 -DUNUSED"))[:2] == (2, 2)
     header.write_text("#define ONLY_RIGHt\n")
     assert outcome()[:2] == (3, 3)
+
+
+@pytest.mark.parametrize(("name", "earlier_folder"), [("choice.h", "."), ("inner/choice.h", "first")])
+def test_a_new_header_that_hides_another_is_compiled(sumscan, tmp_path, name, earlier_folder):
+    for folder in ("first/inner", "last/inner"):
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "last" / name).write_text("#define ONLY_RIGHT\n")
+    (tmp_path / "k.cu").write_text(f'#include "{name}"\n#include "{FILES}/on_the_cpu.cu"\n')
+
+    def rows():
+        (tmp_path / "out.json").unlink(missing_ok=True)
+        folders = ["-I", tmp_path / "first", "-I", tmp_path / "last"]
+        return len(sumscan("run", tmp_path / "k.cu", "--size 100 --samples 4 --impl cpu/std", *folders).rows)
+
+    assert rows() == 2
+    (tmp_path / earlier_folder / name).touch()
+    assert rows() == 3
 
 
 @pytest.mark.parametrize(

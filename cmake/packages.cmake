@@ -24,7 +24,7 @@ if(SUMSCAN_BUILD_HARNESS)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libbenchmark-dev, libfmt-dev, zlib1g-dev")  # for linking sumscan::harness
   # Not a dependency, since dpkg does not know of a toolkit from NVIDIA's installer, conda or pip.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libcublas-${CUDAToolkit_VERSION_MAJOR}-${CUDAToolkit_VERSION_MINOR})
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, libboost-context-dev, python3-venv")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, python3-venv")
 endif()
 
 include(CPack)

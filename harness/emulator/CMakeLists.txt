@@ -3,7 +3,7 @@
 file(GLOB engine_sources CONFIGURE_DEPENDS engine/*.cpp runtime/*.cpp)
 add_library(sumscan_emulator OBJECT ${engine_sources})
 target_include_directories(sumscan_emulator SYSTEM PUBLIC include ${CUDAToolkit_INCLUDE_DIRS})
-target_link_libraries(sumscan_emulator PUBLIC Boost::context fmt::fmt ${CMAKE_DL_LIBS})
+target_link_libraries(sumscan_emulator PUBLIC Boost::headers ${SUMSCAN_BOOST_CONTEXT} fmt::fmt ${CMAKE_DL_LIBS})
 set_target_properties(sumscan_emulator PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(sumscan_emulator PRIVATE -fno-semantic-interposition)
 

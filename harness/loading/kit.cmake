@@ -15,9 +15,10 @@ configure_file(loading/toolchain.hpp.in ${generated}/toolchain.hpp @ONLY)
 
 set(engine "")
 set(engine_in_archive "")
-find_package(Boost 1.74 CONFIG COMPONENTS context)
-# Boost counts as found even if only its headers are there.
-if(TARGET Boost::context AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+find_package(Boost 1.74 CONFIG)
+# The archive comes first, so that a program that is copied to another machine needs no Boost there.
+find_library(SUMSCAN_BOOST_CONTEXT NAMES libboost_context.a boost_context NAMES_PER_DIR HINTS ${Boost_DIR}/../..)
+if(Boost_FOUND AND SUMSCAN_BOOST_CONTEXT AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_subdirectory(emulator EXCLUDE_FROM_ALL)
   set(engine sumscan_engine)
   set(engine_in_archive --directory $<TARGET_FILE_DIR:sumscan_engine> $<TARGET_FILE_NAME:sumscan_engine>)

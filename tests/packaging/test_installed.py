@@ -56,6 +56,14 @@ def test_the_readmes_file_gets_the_readmes_verdict(prefix, emulator):
     assert re.sub(either_line, "", " ".join(shown.split())) in re.sub(either_line, "", done.stdout)
 
 
+def test_the_emulator_needs_no_boost_where_it_runs(emulator):
+    if "libboost_context.a" not in (BUILD / "CMakeCache.txt").read_text():
+        pytest.skip("needs a Boost that has static libraries")
+    engine = BUILD / "harness/emulator/libsumscan_emulator.so"
+    libraries = subprocess.run(["ldd", engine], capture_output=True, text=True, check=True).stdout
+    assert ("libstdc++" in libraries, "boost" in libraries) == (True, False)
+
+
 def test_the_example_is_under_60_lines():
     files = [path for path in (ROOT / "examples").iterdir() if path.is_file()]
     assert sum(len(path.read_text().splitlines()) for path in files) < 60

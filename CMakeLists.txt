@@ -29,6 +29,7 @@ if(SUMSCAN_BUILD_HARNESS)
   find_path(SUMSCAN_TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
   include(cmake/cccl.cmake)
   include(cmake/harness_target.cmake)
+  include(cmake/unite.cmake)
 
   add_subdirectory(harness)
   add_subdirectory(handwritten)

@@ -44,10 +44,12 @@ list(JOIN too_long : too_long)
 
 function(add_emulated_library_tests name architecture chosen)
   list(TRANSFORM ARGN REPLACE ".+" ../library/\\0_test.cu OUTPUT_VARIABLE sources)
+  sumscan_unite(sources ${name}_tests 5 ${sources})
   add_emulated_tests(${name} ${chosen}-${too_long} ARCHITECTURE ${architecture} SOURCES ${sources} FLAGS ${library_flags})
 endfunction()
+# Neighbours in this list are compiled as one, so those that share kernels stand together.
 add_emulated_library_tests(emulated 900 *
-                           exact exact_state indices numbers operators part_floats part_forms parts recurrence scans
-                           sources statistics sums wide)
+                           parts part_floats part_forms recurrence statistics scans sums sources operators numbers
+                           exact exact_state indices wide)
 # The paths differ only in how they load, store and reduce a warp, which these reach.
 add_emulated_library_tests(emulated_portable 750 Small/*:*Bits*:Reverse/* parts part_floats scans)

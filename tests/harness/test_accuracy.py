@@ -45,6 +45,7 @@ def on_arrays(broken, tmp_path):
     return rows
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", TYPES)
 def test_the_reference_agrees_with_fractions(on_arrays, kind):
     for seed in range(60):

@@ -61,6 +61,7 @@ def test_an_infinite_error_is_still_strict_json(broken):
     assert row["error"] is None
 
 
+@pytest.mark.slow
 def test_cpu_implementations_pass_at_the_edges(sumscan):
     run = sumscan("verify --suite edges --impl cpu/*")
     assert run.status == 0

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "size", "code"),
     [

@@ -32,6 +32,7 @@ def verdicts(run):
     return {entry["impl"]: entry for entry in json.loads(run.stdout)}
 
 
+@pytest.mark.slow
 def test_every_planted_fault_fails_and_its_command_shows_it(broken):
     found = verdicts(broken(f"judge --impl planted_cpu/*,broken/* --json {SMALL}"))
     assert len(found) >= 64
@@ -114,8 +115,8 @@ def test_catch_faults_counts_a_subset_and_fails_on_an_escape(tmp_path):
 
 
 def test_one_wrong_call_in_a_thousand_fails_every_time(broken):
-    for _ in range(20):
-        assert broken("judge --impl planted_cpu/one_in_1000 --max-size 2^12").status == 1
+    for seed in range(20):
+        assert broken(f"judge --impl planted_cpu/one_in_1000 --max-size 2^12 --seed {seed}").status == 1, seed
 
 
 def test_the_smallest_failing_case_is_given(broken):
@@ -126,6 +127,7 @@ def test_the_smallest_failing_case_is_given(broken):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments",
     [

@@ -88,6 +88,7 @@ def test_the_plain_loop_agrees_with_the_reference_in_every_operation_and_layout(
     assert {row["op"] for row in run.rows} == set(ops)
 
 
+@pytest.mark.slow
 def test_every_planted_fault_fails_for_its_own_reason_and_its_command_shows_it(broken):
     verdicts = json.loads(broken("judge --impl parts_cpu/* --json --max-size 2^18").stdout)
     assert {entry["impl"].split("/")[1]: entry.get("reason_code") for entry in verdicts} == FAULTS_IN_PARTS

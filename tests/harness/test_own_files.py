@@ -202,6 +202,7 @@ def test_structs_of_one_name_are_timed_beside_baselines_that_are_measured_once(s
         ]
 
 
+@pytest.mark.slow
 def test_a_build_is_kept_until_the_file_a_header_or_a_flag_changes(sumscan, report, tmp_path):
     (tmp_path / "my headers").mkdir()
     header = tmp_path / "my headers/choice.h"
@@ -223,6 +224,7 @@ def test_a_build_is_kept_until_the_file_a_header_or_a_flag_changes(sumscan, repo
     assert outcome()[:2] == (3, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "earlier_folder"), [("choice.h", "."), ("inner/choice.h", "first")])
 def test_a_new_header_that_hides_another_is_compiled(sumscan, tmp_path, name, earlier_folder):
     for folder in ("first/inner", "last/inner"):

@@ -30,6 +30,7 @@ def test_the_naive_sum_fails_for_the_faults_that_are_named(follow):
     assert re.search(r"a missing barrier at sum\.cu:\d+; a dropped tail", done.stdout), done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", [2, 4])
 def test_the_mended_sums_pass(follow, step):
     done = follow(step)

@@ -31,8 +31,8 @@ class ArgExtremes : public GpuTest {
 
   Workspace workspace{sizes_across_rows.back()};
 };
-using Types = testing::Types<float, __half, std::int8_t, std::int64_t>;
-TYPED_TEST_SUITE(ArgExtremes, Types);
+using ExtremeTypes = testing::Types<float, __half, std::int8_t, std::int64_t>;
+TYPED_TEST_SUITE(ArgExtremes, ExtremeTypes);
 
 TYPED_TEST(ArgExtremes, FindTheFirstOfEquals) {
   std::mt19937_64 random(1);
@@ -91,7 +91,7 @@ TEST_F(FloatArgExtremes, RefuseANullOutput) {
 }
 
 /// An input that takes no memory. It is 1 at `first` and after.
-struct Step {
+struct StepUp {
   std::ptrdiff_t first;
   __device__ int operator[](std::ptrdiff_t index) const { return index >= first ? 1 : 0; }
 };
@@ -105,7 +105,7 @@ TEST_F(Numbers, ArgmaxCountsAroundTwoToThe31AndBeyond) {
   const DeviceArray<std::int64_t> out(2);
   for (const auto& [first, n] :
        {std::pair{edge - 1, edge}, std::pair{edge, edge + 1}, std::pair{huge, huge + 99'999}}) {
-    check(argmax(workspace, Step{first}, out.data(), out.data() + 1, n));
+    check(argmax(workspace, StepUp{first}, out.data(), out.data() + 1, n));
     EXPECT_EQ(out.read(), (std::vector<std::int64_t>{1, first}));
   }
 }

@@ -24,10 +24,11 @@ struct Compose {
 template <class T>
 class UserOperator : public GpuTest {};
 // 2, 3, 8, 12, 16 and 32 bytes.
-using Types = TypesOrFewer<testing::Types<Affine<std::uint8_t, 0>, Affine<std::uint8_t, 1>, Affine<std::uint32_t, 0>,
-                                          Affine<std::uint32_t, 1>, Affine<std::uint64_t, 0>, Affine<std::uint64_t, 2>>,
-                           testing::Types<Affine<std::uint8_t, 1>>>;
-TYPED_TEST_SUITE(UserOperator, Types);
+using AffineTypes =
+    TypesOrFewer<testing::Types<Affine<std::uint8_t, 0>, Affine<std::uint8_t, 1>, Affine<std::uint32_t, 0>,
+                                Affine<std::uint32_t, 1>, Affine<std::uint64_t, 0>, Affine<std::uint64_t, 2>>,
+                 testing::Types<Affine<std::uint8_t, 1>>>;
+TYPED_TEST_SUITE(UserOperator, AffineTypes);
 
 TYPED_TEST(UserOperator, KeepsTheOrderAndAppliesTheInitialValueOnce) {
   std::mt19937_64 random(2);

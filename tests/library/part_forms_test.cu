@@ -14,7 +14,7 @@ struct Line {
 };
 
 /// It neither commutes nor names an identity. All slopes in the data are odd, so an even one is not from there.
-struct Compose {
+struct ComposeLines {
   int* strangers = nullptr;
   template <class T, int Extra>
   __host__ __device__ Line<T, Extra> operator()(const Line<T, Extra>& f, const Line<T, Extra>& g) const {
@@ -31,7 +31,7 @@ struct Lines {
   std::vector<Value> values;
   DeviceArray<Value> in;
   DeviceArray<int> strangers{std::vector<int>{0}};
-  Compose op{strangers.data()};
+  ComposeLines op{strangers.data()};
   Workspace workspace;
 
   template <class Layout>

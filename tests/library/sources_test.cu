@@ -40,7 +40,7 @@ std::vector<float> each_form_of(Workspace& workspace, const std::vector<float>& 
 }
 
 /// The compiler would fuse its multiplication into a plain addition that follows.
-struct Scale {
+struct ByFactor {
   float factor;
   __host__ __device__ float operator()(float x) const { return factor * x; }
 };
@@ -49,8 +49,8 @@ using Transforms = GpuTest;
 
 TEST_F(Transforms, GiveTheBitsOfTheTransformedArray) {
   Workspace workspace(sizes_across_rows.back());
-  const Scale first{1.7F};
-  const Scale second{0.3F};
+  const ByFactor first{1.7F};
+  const ByFactor second{0.3F};
   for (const std::size_t n : sizes_across_rows) {
     const auto values = rounded_values<float>(n, n);
     const auto expected = each_form_of(workspace, mapped(mapped(values, first), second));

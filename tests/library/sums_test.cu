@@ -10,10 +10,10 @@ namespace {
 
 template <class T>
 class EveryType : public GpuTest {};
-using Types =
+using SummedTypes =
     TypesOrFewer<testing::Types<std::int32_t, std::int64_t, float, double, std::uint8_t, __half, __nv_bfloat16>,
                  testing::Types<std::int32_t, std::uint8_t>>;
-TYPED_TEST_SUITE(EveryType, Types);
+TYPED_TEST_SUITE(EveryType, SummedTypes);
 
 TYPED_TEST(EveryType, MatchesTheCpuAcrossTunings) {
   Workspace workspace(sizes_across_rows.back());

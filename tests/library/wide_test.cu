@@ -71,7 +71,7 @@ TEST_F(WideForms, TakeEveryWidthAndNarrowTypes) {
   }
 }
 
-struct Digits {
+struct Numeral {
   std::uint64_t value;
   std::uint64_t scale;
   std::uint64_t unused;
@@ -79,7 +79,7 @@ struct Digits {
 
 /// It neither commutes nor names an identity.
 struct Append {
-  __host__ __device__ Digits operator()(const Digits& a, const Digits& b) const {
+  __host__ __device__ Numeral operator()(const Numeral& a, const Numeral& b) const {
     return {a.value * b.scale + b.value, a.scale * b.scale, 0};
   }
 };
@@ -87,13 +87,13 @@ struct Append {
 TEST_F(WideForms, KeepTheOrderOfAPartsRows) {
   for (const std::size_t parts : {3, 700, 300'000}) {
     const Assignment assignment = assignment_of(Skew::skewed, 9000, parts);
-    std::vector<Digits> values;
+    std::vector<Numeral> values;
     for (const std::uint64_t value : exact_values<std::uint64_t>(9000, 1)) values.push_back({value, 31, 0});
     const DeviceIndices<int> indices(assignment);
-    const DeviceArray<Digits> in(values);
-    const Digits initial{5, 7, 0};
+    const DeviceArray<Numeral> in(values);
+    const Numeral initial{5, 7, 0};
     Workspace workspace(wide(indices.layout, 1));
-    EXPECT_TRUE(writes(totals_by(assignment.members(), values, 1, initial, Append{}), [&](Digits* out) {
+    EXPECT_TRUE(writes(totals_by(assignment.members(), values, 1, initial, Append{}), [&](Numeral* out) {
       return reduce(workspace, in.data(), out, wide(indices.layout, 1), Append{}, initial);
     })) << parts;
   }

@@ -57,10 +57,9 @@ def test_the_readmes_file_gets_the_readmes_verdict(prefix, emulator):
 
 
 def test_the_emulator_needs_no_boost_where_it_runs(emulator):
-    if "libboost_context.a" not in (BUILD / "CMakeCache.txt").read_text():
+    if "libboost_context.a" not in (BUILD / "CMakeCache.txt").read_text(encoding="utf-8"):
         pytest.skip("needs a Boost that has static libraries")
-    engine = BUILD / "harness/emulator/libsumscan_emulator.so"
-    libraries = subprocess.run(["ldd", engine], capture_output=True, text=True, check=True).stdout
+    libraries = output_of("ldd", BUILD / "harness/emulator/libsumscan_emulator.so")
     assert ("libstdc++" in libraries, "boost" in libraries) == (True, False)
 
 

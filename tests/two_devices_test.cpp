@@ -8,7 +8,9 @@
 namespace {
 
 int current_device = 0;
-std::array<std::vector<char>, 2> memory_of;
+// Headers are aligned as a workspace must be.
+using Header = sumscan::detail::ScratchHeader;
+std::array<std::vector<Header>, 2> memory_of;
 
 }  // namespace
 
@@ -18,7 +20,7 @@ cudaError_t cudaGetDevice(int* device) {
   return cudaSuccess;
 }
 cudaError_t cudaMalloc(void** memory, std::size_t bytes) {
-  memory_of.at(current_device).resize(bytes);
+  memory_of.at(current_device).resize(bytes / sizeof(Header) + 1);
   *memory = memory_of.at(current_device).data();
   return cudaSuccess;
 }

@@ -9,7 +9,7 @@
 namespace sumscan::bench {
 namespace {
 
-constexpr unsigned threads = 256;
+[[maybe_unused]] constexpr unsigned threads = 256;  // The quick program has no case that needs it.
 
 template <class T>
 struct Sorted {

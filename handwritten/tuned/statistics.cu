@@ -14,9 +14,14 @@ cudaError_t call_in(Extent extent, Workspace& workspace, const Call<T>& call) {
   if constexpr (op == Op::logcumsumexp) return logcumsumexp(workspace, call.a, call.out, extent, call.stream);
 }
 
-std::size_t extent_of(Tag<LayoutKind::flat> /*layout*/, const Shape& shape) { return shape.n; }
-Rows extent_of(Tag<LayoutKind::rows> /*layout*/, const Shape& shape) { return {shape.parts, shape.part_length}; }
-Columns extent_of(Tag<LayoutKind::columns> /*layout*/, const Shape& shape) { return {shape.part_length, shape.parts}; }
+// The quick program has no case that needs these.
+[[maybe_unused]] std::size_t extent_of(Tag<LayoutKind::flat> /*layout*/, const Shape& shape) { return shape.n; }
+[[maybe_unused]] Rows extent_of(Tag<LayoutKind::rows> /*layout*/, const Shape& shape) {
+  return {shape.parts, shape.part_length};
+}
+[[maybe_unused]] Columns extent_of(Tag<LayoutKind::columns> /*layout*/, const Shape& shape) {
+  return {shape.part_length, shape.parts};
+}
 
 struct Statistics : TunedInParts<Statistics> {
   static constexpr Ops ops = statistics | running_statistics;

@@ -24,6 +24,8 @@ namespace fs = std::filesystem;
 constexpr const char* variables_that_steer_nvcc[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH",
                                                      "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"};
 
+std::string value_of(const char* variable) { return std::getenv(variable) != nullptr ? std::getenv(variable) : ""; }
+
 bool chooses_architecture(const std::string& flag) {
   static const std::regex form("-arch|-gencode|--gpu-architecture|--generate-code");
   return std::regex_search(flag, form, std::regex_constants::match_continuous);
@@ -48,8 +50,7 @@ Words nvcc_command(const KernelFile& file, const fs::path& kit) {
 std::string hash_of_command(const Words& command) {
   std::error_code on_the_path;
   std::string text = as_shell_line(command) + fmt::to_string(fs::file_size(command.front(), on_the_path));
-  for (const char* name : variables_that_steer_nvcc)
-    text.append("\n").append(std::getenv(name) != nullptr ? std::getenv(name) : "");
+  for (const char* variable : variables_that_steer_nvcc) text.append("\n").append(value_of(variable));
   return hash_of(text);
 }
 
@@ -74,6 +75,10 @@ std::set<fs::path> searched_folders(const Words& sources, const Words& flags) {
   std::set<fs::path> folders;
   for (const std::string& source : sources) folders.insert(fs::path(source).parent_path());
   for (const std::string& flag : flags) folders.insert(std::regex_replace(flag, option, ""));
+  for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
+    std::istringstream list(value_of(variable));
+    for (std::string folder; std::getline(list, folder, ':');) folders.insert(folder);
+  }
   return folders;
 }
 

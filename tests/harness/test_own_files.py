@@ -225,17 +225,22 @@ def test_a_build_is_kept_until_the_file_a_header_or_a_flag_changes(sumscan, repo
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "earlier_folder"), [("choice.h", "."), ("inner/choice.h", "first")])
-def test_a_new_header_that_hides_another_is_compiled(sumscan, tmp_path, name, earlier_folder):
+@pytest.mark.parametrize(
+    ("name", "earlier_folder", "variable"),
+    [("choice.h", ".", None), ("inner/choice.h", "first", None), ("choice.h", "first", "CPATH")],
+)
+def test_a_new_header_that_hides_another_is_compiled(sumscan, tmp_path, name, earlier_folder, variable):
     for folder in ("first/inner", "last/inner"):
         (tmp_path / folder).mkdir(parents=True)
     (tmp_path / "last" / name).write_text("#define ONLY_RIGHT\n")
     (tmp_path / "k.cu").write_text(f'#include "{name}"\n#include "{FILES}/on_the_cpu.cu"\n')
+    first, last = tmp_path / "first", tmp_path / "last"
+    flags, environment = ([], {variable: f"{first}:{last}"}) if variable else (["-I", first, "-I", last], {})
 
     def rows():
         (tmp_path / "out.json").unlink(missing_ok=True)
-        folders = ["-I", tmp_path / "first", "-I", tmp_path / "last"]
-        return len(sumscan("run", tmp_path / "k.cu", "--size 100 --samples 4 --impl cpu/std", *folders).rows)
+        run = sumscan("run", tmp_path / "k.cu", "--size 100 --samples 4 --impl cpu/std", *flags, **environment)
+        return len(run.rows)
 
     assert rows() == 2
     (tmp_path / earlier_folder / name).touch()

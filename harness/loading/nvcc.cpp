@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <CLI/StringTools.hpp>
 #include <algorithm>
 #include <regex>
 #include <set>
@@ -76,8 +77,7 @@ std::set<fs::path> searched_folders(const Words& sources, const Words& flags) {
   for (const std::string& source : sources) folders.insert(fs::path(source).parent_path());
   for (const std::string& flag : flags) folders.insert(std::regex_replace(flag, option, ""));
   for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
-    std::istringstream list(value_of(variable));
-    for (std::string folder; std::getline(list, folder, ':');) folders.insert(folder);
+    for (const std::string& folder : CLI::detail::split(value_of(variable), ':')) folders.insert(folder);
   }
   return folders;
 }

@@ -1,4 +1,5 @@
 #include "check/probes.hpp"
+#include "platform/cycles.cuh"
 #include "platform/loops.cuh"
 #include "platform/memory.hpp"
 
@@ -55,14 +56,8 @@ struct WordAt {
   __host__ __device__ std::uint64_t operator()(std::size_t i) const { return words[i]; }
 };
 
-/// The clock goes on while another process has the GPU, so a long gap counts for little.
 __global__ void spin(long long cycles) {
-  constexpr long long longest_step = 1000;
-  for (long long then = clock64(); cycles > 0;) {
-    const long long now = clock64();
-    cycles -= min(now - then, longest_step);
-    then = now;
-  }
+  repeat_for(cycles, [] { return true; });
 }
 
 /// A block takes a whole multiprocessor's shared memory, so each has to go to another.
@@ -75,12 +70,13 @@ __global__ void noise(unsigned* traffic, std::size_t words, long long cycles, st
   constexpr unsigned shared_words = 2048;
   __shared__ volatile unsigned garbage[shared_words];
   bits += std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  for (const long long start = clock64(); clock64() - start < cycles;) {
+  repeat_for(cycles, [&] {
     bits = scramble(bits);
     garbage[bits % shared_words] = ~garbage[bits / shared_words % shared_words] | 0x7f800001U;
     // Some warps keep the schedulers busy, and the others the memory.
     if ((threadIdx.x / 32 + blockIdx.x) % 3 == 0) traffic[(bits >> 32U) * words >> 32U] = static_cast<unsigned>(bits);
-  }
+    return true;
+  });
 }
 
 }  // namespace

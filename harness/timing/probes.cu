@@ -1,18 +1,13 @@
 #include <sumscan/reference/bits.hpp>
 
+#include "platform/cycles.cuh"
 #include "timing/probes.hpp"
 
 namespace sumscan::bench {
 namespace {
 
 __global__ void gate(GateSignals* signals, long long patience) {
-  const long long start = clock64();
-  while (signals->open == 0) {
-    if (clock64() - start > patience) {
-      signals->timed_out = 1;
-      return;
-    }
-  }
+  if (repeat_for(patience, [=] { return signals->open == 0; })) signals->timed_out = 1;
 }
 
 __global__ void empty() {}

@@ -1,6 +1,8 @@
 // Wrong on purpose, in the ways that only a GPU kernel can be.
 #include <sumscan/implementation.hpp>
 
+#include "platform/cycles.cuh"
+
 namespace sumscan::bench {
 namespace {
 
@@ -23,8 +25,7 @@ __global__ void add_up(const float* in, std::size_t n, float* out, bool barrier)
 
 /// For about a minute and not for ever, so that a test that goes wrong cannot keep the GPU.
 __global__ void stall() {
-  for (const long long start = clock64(); clock64() - start < 100'000'000'000;) {
-  }
+  repeat_for(100'000'000'000, [] { return true; });
 }
 
 enum class Defect : std::uint8_t {

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.usefixtures("gpu")
 
 N = 2**20
 MEBIBYTE = 2**20
-NAP = 'extern "C" __global__ void nap() { for (long long t = clock64(); clock64() - t < 600000000;); }'
+NAP = 'extern "C" __global__ void nap() { for (int i = 0; i < 400; ++i) __nanosleep(1000000); }'
 
 
 def total(x):

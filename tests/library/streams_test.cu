@@ -29,8 +29,7 @@ __global__ void fill_after_release(int* data, std::size_t n, int value) {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;");
 #endif
-  for (const long long start = clock64(); clock64() - start < 100'000;) {
-  }
+  __nanosleep(50'000);
   for (std::size_t i = threadIdx.x; i < n; i += blockDim.x) data[i] = value;
 }
 

@@ -199,7 +199,7 @@ def test_bad_operands_raise(framework):
 @needs_gpu_and("cupy")
 def test_cupys_current_stream_is_used_and_never_waited_for():
     cupy = import_module("cupy")
-    spin = 'extern "C" __global__ void spin() { for (long long t = clock64(); clock64() - t < 1000000000;); }'
+    spin = 'extern "C" __global__ void spin() { for (int i = 0; i < 700; ++i) __nanosleep(1000000); }'
     hold, x = cupy.RawKernel(spin, "spin"), cupy.zeros(100000, "f4")
     x += 1
     sumscan.cumsum(x[::-1], 0)  # CUDA may wait while it loads a kernel

@@ -57,7 +57,7 @@ struct Contents {
       visit(bounds.wide_offsets, i, parts.offsets[i]);
     }
     if (i >= parts.length || !has_rows()) return;
-    const std::size_t part = parts.place_of(i).part;
+    const std::size_t part = parts.span_at(i).part;
     const std::size_t row = parts.order != nullptr ? parts.order[i] : i;
     visit(bounds.keys, row, key_of(part));
     visit(bounds.indices, row, part);

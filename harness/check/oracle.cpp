@@ -8,12 +8,6 @@
 #include "platform/queue.hpp"
 
 namespace sumscan::bench {
-namespace {
-
-constexpr std::size_t max_chunks = 8192;
-constexpr std::size_t chunk_unit = 2048;  // what a block takes at a time
-
-}  // namespace
 
 Oracle::Oracle(Processor processor, const Operation& operation, Type type, std::size_t n, Arrays arrays, int* alarm)
     : processor_(processor),
@@ -23,8 +17,7 @@ Oracle::Oracle(Processor processor, const Operation& operation, Type type, std::
       arrays_(std::move(arrays)) {
   sheet_.n = n;
   sheet_.parts = arrays_.partition.parts();
-  sheet_.chunk_length = std::max<std::size_t>(1, divide_up(n, max_chunks * chunk_unit)) * chunk_unit;
-  sheet_.chunks = std::max<std::size_t>(1, divide_up(n, sheet_.chunk_length));
+  sheet_.chunks = Chunks(sheet_.parts, n);
   std::ranges::transform(arrays_.inputs, sheet_.inputs, &Input::data);
   std::ranges::copy(arrays_.outputs, sheet_.outputs);
 
@@ -33,8 +26,8 @@ Oracle::Oracle(Processor processor, const Operation& operation, Type type, std::
     enqueue_poison(processor, buffer.data(), bytes);  // gives the structs' padding a value
     return buffer;
   };
-  totals_ = scratch(sheet_.chunks * evaluator_.reference_size);
-  before_ = scratch((sheet_.chunks + 1) * evaluator_.reference_size);
+  totals_ = scratch(sheet_.chunks.count() * evaluator_.reference_size);
+  before_ = scratch((sheet_.chunks.count() + 1) * evaluator_.reference_size);
   findings_ = scratch(judged_pieces() * sizeof(Finding));
   log_ = scratch(sizeof(EditLog));
   sheet_.totals = totals_.data();
@@ -58,7 +51,7 @@ void Oracle::use(Dataset& dataset) {
   enqueue_replacements({});
 
   const std::size_t size = evaluator_.reference_size;
-  enqueue_copy(processor_, before_.data() + sheet_.chunks * size, dataset.total.data(), size);
+  enqueue_copy(processor_, before_.data() + sheet_.chunks.count() * size, dataset.total.data(), size);
 }
 
 /// It leaves the chunks' totals of a flat layout.
@@ -68,7 +61,7 @@ void Oracle::learn_total(Dataset& dataset) {
   sheet_.parts = arrays_.partition.parts();
   const std::size_t size = evaluator_.reference_size;
   dataset.total.resize(divide_up(size, sizeof dataset.total[0]));
-  before_.read(dataset.total.data(), size, sheet_.chunks * size);
+  before_.read(dataset.total.data(), size, sheet_.chunks.count() * size);
   if (sheet_.parts.is_flat() && dataset.pattern.data != Data::exact)
     evaluator_.refine(processor_, sheet_, dataset.total.data());
 }
@@ -91,7 +84,7 @@ void Oracle::enqueue_replacements(const std::vector<Replacement>& replacements) 
       edits_.edits[edits_.count++] = {input.data + place, mirror, size, bits_as(input.type, value)};
     }
     const std::size_t position = arrays_.partition.position_of(replacement.index);
-    edited_chunks_.push_back((backwards_ ? sheet_.n - 1 - position : position) / sheet_.chunk_length);
+    edited_chunks_.push_back(sheet_.chunks.holding(backwards_ ? sheet_.n - 1 - position : position));
     chunks.push_back(edited_chunks_.back());
   }
   enqueue_edits(processor_, edits_, log(), true);
@@ -167,9 +160,9 @@ std::uint64_t Oracle::byte_sum() {
 void Oracle::enqueue_totals(const std::vector<std::size_t>& chunks) {
   sheet_.listed = static_cast<int>(chunks.size());
   std::ranges::copy(chunks, sheet_.list);
-  const std::size_t pieces = chunks.empty() ? sheet_.chunks : chunks.size();
-  enqueue(evaluator_.tally, pieces, pieces * sheet_.chunk_length);
-  enqueue(evaluator_.carry, 1, sheet_.chunks);
+  const std::size_t pieces = chunks.empty() ? sheet_.chunks.count() : chunks.size();
+  enqueue(evaluator_.tally, pieces, pieces * sheet_.chunks.longest());
+  enqueue(evaluator_.carry, 1, sheet_.chunks.count());
 }
 
 void Oracle::enqueue(const Pass& pass, std::size_t pieces, [[maybe_unused]] std::size_t elements) {

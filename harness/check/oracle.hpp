@@ -73,7 +73,7 @@ class Oracle {
   void enqueue_elements(std::uint64_t seed);
   void learn_total(Dataset& dataset);
   void enqueue_totals(const std::vector<std::size_t>& chunks);
-  [[nodiscard]] std::size_t judged_pieces() const { return has_one_output() ? 1 : sheet_.chunks; }
+  [[nodiscard]] std::size_t judged_pieces() const { return has_one_output() ? 1 : sheet_.chunks.count(); }
   /// Of the array that begins with this input; 0 if it lies within another's.
   [[nodiscard]] std::size_t array_bytes(const Input& input) const;
   [[nodiscard]] EditLog* log() const { return reinterpret_cast<EditLog*>(log_.data()); }

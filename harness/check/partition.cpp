@@ -73,7 +73,7 @@ std::string Partition::take_fault() const {
 }
 
 std::size_t Partition::position_of(std::size_t index) const {
-  const std::size_t columns = parts_.layout == LayoutKind::columns ? parts_.count : parts_.width;
+  const std::size_t columns = parts_.columns();
   std::size_t down = index / columns;
   if (const auto& positions = grouping_.positions; !positions.empty()) {
     const std::size_t last = positions.size() - 1;

@@ -14,7 +14,7 @@ struct Scale {
   int most;    // of the many cases
   int large;   // of the largest on ordinary data, and of the one that is timed
   std::array<int, 3> hunts;
-  std::size_t most_parts = SIZE_MAX;  // a number, and no exponent
+  std::size_t most_parts = 1U << 23U;  // of the shapes that sizes pick; a number, and no exponent
 };
 
 struct Entrant {

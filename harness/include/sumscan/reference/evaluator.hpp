@@ -1,9 +1,9 @@
 // An operation with its types erased, which is all that the rest of the harness knows of it.
 #pragma once
 
+#include <sumscan/reference/chunks.hpp>
 #include <sumscan/reference/finding.hpp>
 #include <sumscan/reference/hard_data.hpp>
-#include <sumscan/reference/parts.hpp>
 #include <vector>
 
 namespace sumscan::bench {
@@ -13,12 +13,11 @@ constexpr int max_operands = 8;  // inputs, and outputs
 /// The shape of a result: in each output one element for each part, or one for each input element.
 enum class Extent : std::uint8_t { total, inclusive_prefixes, exclusive_prefixes };
 
-/// What the passes of a reference work on. The inputs are cut into chunks, each of which has its own total.
+/// What the passes of a reference work on.
 struct Sheet {
   std::size_t n = 0;
   Parts parts;
-  std::size_t chunk_length = 0;
-  std::size_t chunks = 0;
+  Chunks chunks;
   const void* inputs[max_operands] = {};
   void* outputs[max_operands] = {};
   void* totals = nullptr;  // a reference for each chunk

@@ -14,6 +14,11 @@ struct Place {
   std::size_t length;  // of that part
 };
 
+/// The positions of one part, and the row and column of the first.
+struct PartSpan {
+  std::size_t part, start, length, row, column;
+};
+
 // Functions that are inlined into every pass of every operation slow the build, so the longer ones are kept apart.
 struct Parts {
   LayoutKind layout = LayoutKind::flat;
@@ -30,13 +35,21 @@ struct Parts {
   [[nodiscard]] __host__ __device__ bool is_flat() const { return layout == LayoutKind::flat; }
   [[nodiscard]] __host__ __device__ std::size_t in_a_column() const { return count / width; }
 
+  /// The walk goes down so many columns, whose elements take turns in memory.
+  [[nodiscard]] __host__ __device__ std::size_t columns() const {
+    return layout == LayoutKind::columns ? count : width;
+  }
+
   [[nodiscard]] __host__ __device__ std::size_t start_of(std::size_t part) const {
     if (width > 1) return start_in_any_column(part);
     return offsets != nullptr ? static_cast<std::size_t>(offsets[part]) : part * length;
   }
 
-  [[nodiscard]] __host__ __device__ std::size_t index_of(std::size_t position) const {
-    return layout == LayoutKind::columns || width > 1 || order != nullptr ? index_elsewhere(position) : position;
+  [[nodiscard]] __host__ __device__ std::size_t index_in(std::size_t row, std::size_t column) const {
+    return (order != nullptr ? order[row] : row) * columns() + column;
+  }
+  [[nodiscard]] std::size_t index_of(std::size_t position) const {
+    return columns() > 1 ? index_in(position % length, position / length) : index_in(position, 0);
   }
 
   /// The index of a part's total in the outputs.
@@ -44,8 +57,13 @@ struct Parts {
     return width > 1 ? output_in_any_column(part) : part;
   }
 
-  [[nodiscard]] __host__ __device__ Place place_of(std::size_t position) const {
-    return is_flat() ? Place{0, position, length} : place_among_many(position);
+  [[nodiscard]] __attribute__((noinline)) __host__ __device__ PartSpan span_at(std::size_t position) const {
+    const std::size_t near = position / stride;
+    const std::size_t part =
+        offsets != nullptr ? search(position, milestones[near], milestones[near + 1]) : position / length;
+    const std::size_t start = start_of(part);
+    const std::size_t column = columns() > 1 ? position / length : 0;
+    return {part, start, start_of(part + 1) - start, start - column * length, column};
   }
 
   /// The last part, from `first` to `last`, that starts no later than the position.
@@ -70,18 +88,25 @@ struct Parts {
   [[nodiscard]] __attribute__((noinline)) __host__ __device__ std::size_t output_in_any_column(std::size_t part) const {
     return part % in_a_column() * width + part / in_a_column();
   }
+};
 
-  [[nodiscard]] __attribute__((noinline)) __host__ __device__ std::size_t index_elsewhere(std::size_t position) const {
-    const std::size_t row = order != nullptr ? order[position % length] : position % length;
-    return row * (layout == LayoutKind::columns ? count : width) + position / length;
+/// Finds positions for one thread. It keeps the last part that it met, since the next position mostly lies there too.
+class PartFinder {
+ public:
+  __host__ __device__ explicit PartFinder(const Parts& parts) : parts_(parts) {}
+
+  __host__ __device__ Place place_of(std::size_t position) {
+    if (position - span_.start >= span_.length) span_ = parts_.span_at(position);
+    return {span_.part, position - span_.start, span_.length};
+  }
+  __host__ __device__ std::size_t index_of(std::size_t position) {
+    const std::size_t rank = place_of(position).rank;
+    return parts_.index_in(span_.row + rank, span_.column);
   }
 
-  [[nodiscard]] __attribute__((noinline)) __host__ __device__ Place place_among_many(std::size_t position) const {
-    const std::size_t near = position / stride;
-    const std::size_t part =
-        offsets != nullptr ? search(position, milestones[near], milestones[near + 1]) : position / length;
-    return {part, position - start_of(part), start_of(part + 1) - start_of(part)};
-  }
+ private:
+  const Parts& parts_;
+  PartSpan span_{};
 };
 
 }  // namespace sumscan::bench

@@ -42,10 +42,11 @@ struct Passes<Definition, TypeList<In...>, TypeList<Out...>, std::index_sequence
 
   struct Tally {
     __host__ __device__ static void run(const Sheet& sheet, std::size_t piece) {
-      const std::size_t chunk = sheet.listed > 0 ? sheet.list[piece] : piece;
+      const std::size_t chunk = sheet.listed > 0 ? sheet.list[piece] : sheet.chunks.of_piece(piece);
+      PartFinder finder(sheet.parts);
       const State total = team::walk(
-          chunk * sheet.chunk_length, end_of(sheet, chunk), State::none(),
-          [&](std::size_t step) { return term(sheet, step); }, [](std::size_t, const State&, const State&) {});
+          sheet.chunks.start_of(chunk), sheet.chunks.start_of(chunk + 1), State::none(),
+          [&](std::size_t step) { return term(sheet, finder, step); }, [](std::size_t, const State&, const State&) {});
       if (team::rank() == 0) static_cast<State*>(sheet.totals)[chunk] = total;
     }
   };
@@ -54,10 +55,10 @@ struct Passes<Definition, TypeList<In...>, TypeList<Out...>, std::index_sequence
     __host__ __device__ static void run(const Sheet& sheet, std::size_t /*piece*/) {
       auto* const before = static_cast<State*>(sheet.before);
       const State total = team::walk(
-          0, sheet.chunks, State::none(),
+          0, sheet.chunks.count(), State::none(),
           [&](std::size_t chunk) { return static_cast<const State*>(sheet.totals)[chunk]; },
           [&](std::size_t chunk, const State& earlier, const State&) { before[chunk] = earlier; });
-      if (team::rank() == 0) before[sheet.chunks] = total;
+      if (team::rank() == 0) before[sheet.chunks.count()] = total;
     }
   };
 
@@ -65,27 +66,29 @@ struct Passes<Definition, TypeList<In...>, TypeList<Out...>, std::index_sequence
   struct Judge {
     __host__ __device__ static void run(const Sheet& sheet, std::size_t piece) {
       const auto* const before = static_cast<const State*>(sheet.before);
-      const std::size_t first = piece * sheet.chunk_length;
-      const std::size_t end = end_of(sheet, piece);
+      const std::size_t chunk = sheet.chunks.of_piece(piece);
+      const std::size_t first = sheet.chunks.start_of(chunk);
+      const std::size_t end = sheet.chunks.start_of(chunk + 1);
+      PartFinder finder(sheet.parts);
       Finding own = Finding::none();
       if (gives_totals && sheet.parts.is_flat()) {
-        if (team::rank() == 0) judge_total(own, sheet, 0, before[sheet.chunks].total);
+        if (team::rank() == 0) judge_total(own, sheet, 0, before[sheet.chunks.count()].total);
       } else {
         team::walk(
-            first, end, before[piece], [&](std::size_t step) { return term(sheet, step); },
+            first, end, before[chunk], [&](std::size_t step) { return term(sheet, finder, step); },
             [&](std::size_t step, const State& earlier, const State& through) {
-              judge_step(own, sheet, step, earlier.total, through.total);
+              judge_step(own, sheet, finder, step, earlier.total, through.total);
             });
         if constexpr (gives_totals) judge_empty_parts(own, sheet, piece);
       }
 
       Finding all = Finding::none();
       if (team::any(sheet.thorough || own.first_bad != nowhere)) team::add_in_order(all, own);
-      if (team::rank() == 0) sheet.findings[piece] = all;
+      if (team::rank() == 0) sheet.findings[chunk] = all;
       if (team::rank() == 0 && all.first_bad != nowhere) *sheet.alarm = 1;
       // For the next call, while the outputs are in the cache.
       for (std::size_t step = first + team::rank(); step < end && !gives_totals && sheet.poisons; step += team::size)
-        spoil(sheet, index_at(sheet, step));
+        spoil(sheet, index_at(sheet, finder, step));
     }
   };
 
@@ -93,17 +96,12 @@ struct Passes<Definition, TypeList<In...>, TypeList<Out...>, std::index_sequence
   static constexpr bool gives_totals = Definition::extent == Extent::total;
   static constexpr std::size_t spacing = Definition::interleaved ? sizeof...(In) : 1;
 
-  __host__ __device__ static std::size_t end_of(const Sheet& sheet, std::size_t chunk) {
-    const std::size_t end = (chunk + 1) * sheet.chunk_length;
-    return end < sheet.n ? end : sheet.n;
-  }
-
   // A step counts positions in the direction in which the operation joins its terms.
-  __host__ __device__ static std::size_t index_at(const Sheet& sheet, std::size_t step) {
-    return sheet.parts.index_of(Definition::backwards ? sheet.n - 1 - step : step);
+  __host__ __device__ static std::size_t index_at(const Sheet& sheet, PartFinder& finder, std::size_t step) {
+    return finder.index_of(Definition::backwards ? sheet.n - 1 - step : step);
   }
-  __host__ __device__ static Place place_at(const Sheet& sheet, std::size_t step) {
-    Place place = sheet.parts.place_of(Definition::backwards ? sheet.n - 1 - step : step);
+  __host__ __device__ static Place place_at(const Sheet& sheet, PartFinder& finder, std::size_t step) {
+    Place place = finder.place_of(Definition::backwards ? sheet.n - 1 - step : step);
     if (Definition::backwards) place.rank = place.length - 1 - place.rank;
     return place;
   }
@@ -113,9 +111,9 @@ struct Passes<Definition, TypeList<In...>, TypeList<Out...>, std::index_sequence
     return static_cast<const T*>(array)[index * spacing];
   }
 
-  __host__ __device__ static State term(const Sheet& sheet, std::size_t step) {
-    const std::size_t rank = place_at(sheet, step).rank;
-    const std::size_t index = index_at(sheet, step);
+  __host__ __device__ static State term(const Sheet& sheet, PartFinder& finder, std::size_t step) {
+    const std::size_t rank = place_at(sheet, finder, step).rank;
+    const std::size_t index = index_at(sheet, finder, step);
     return {Definition::term(rank, element<In>(sheet.inputs[input], index)...), rank == 0 && step > 0};
   }
 
@@ -123,18 +121,18 @@ struct Passes<Definition, TypeList<In...>, TypeList<Out...>, std::index_sequence
     ((static_cast<Out*>(sheet.outputs[output])[index * spacing] = poisoned<Out>()), ...);
   }
 
-  __host__ __device__ static void judge_step(Finding& finding, const Sheet& sheet, std::size_t step,
+  __host__ __device__ static void judge_step(Finding& finding, const Sheet& sheet, PartFinder& finder, std::size_t step,
                                              const Reference& earlier, const Reference& through) {
-    const Place place = place_at(sheet, step);
+    const Place place = place_at(sheet, finder, step);
     if constexpr (gives_totals) {
       if (place.rank + 1 == place.length) judge_total(finding, sheet, place.part, through);
     } else {
       Reference right = through;
       if (Definition::extent == Extent::exclusive_prefixes) right = place.rank > 0 ? earlier : Reference::none();
-      if (sheet.copies) right = term(sheet, step).total;
-      (judge_output<output, Out>(finding, sheet, index_at(sheet, step), right), ...);
+      if (sheet.copies) right = term(sheet, finder, step).total;
+      (judge_output<output, Out>(finding, sheet, index_at(sheet, finder, step), right), ...);
       if constexpr (Definition::is_running_sum) {
-        if (sheet.thorough) note_monotony<In..., Out...>(finding, sheet, step, place.rank);
+        if (sheet.thorough) note_monotony<In..., Out...>(finding, sheet, finder, step, place.rank);
       }
     }
   }
@@ -148,7 +146,7 @@ struct Passes<Definition, TypeList<In...>, TypeList<Out...>, std::index_sequence
 
   __host__ __device__ static void judge_empty_parts(Finding& finding, const Sheet& sheet, std::size_t piece) {
     const Parts& parts = sheet.parts;
-    const std::size_t share = divide_up(parts.count, sheet.chunks);
+    const std::size_t share = divide_up(parts.count, sheet.chunks.count());
     for (std::size_t part = piece * share + team::rank(); part < (piece + 1) * share && part < parts.count;
          part += team::size) {
       if (parts.start_of(part) == parts.start_of(part + 1)) judge_total(finding, sheet, part, Reference::none());
@@ -179,15 +177,15 @@ struct Passes<Definition, TypeList<In...>, TypeList<Out...>, std::index_sequence
   }
 
   template <class T, class R>
-  __host__ __device__ static void note_monotony(Finding& finding, const Sheet& sheet, std::size_t step,
-                                                std::size_t rank) {
+  __host__ __device__ static void note_monotony(Finding& finding, const Sheet& sheet, PartFinder& finder,
+                                                std::size_t step, std::size_t rank) {
     const auto input_at = [&](std::size_t at) {
-      return static_cast<double>(element<T>(sheet.inputs[0], index_at(sheet, at)));
+      return static_cast<double>(element<T>(sheet.inputs[0], index_at(sheet, finder, at)));
     };
     finding.negative_input |= !(input_at(step) >= 0);
     if (rank == 0) return;
-    const R sum = element<R>(sheet.outputs[0], index_at(sheet, step));
-    const R previous = element<R>(sheet.outputs[0], index_at(sheet, step - 1));
+    const R sum = element<R>(sheet.outputs[0], index_at(sheet, finder, step));
+    const R previous = element<R>(sheet.outputs[0], index_at(sheet, finder, step - 1));
     const double added = input_at(Definition::extent == Extent::exclusive_prefixes ? step - 1 : step);
     finding.decreases += sum < previous ? 1 : 0;
     finding.rises_at_zeros += added == 0 && sum > previous ? 1 : 0;

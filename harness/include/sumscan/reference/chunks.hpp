@@ -1,0 +1,44 @@
+// How a reference cuts its walk into chunks, each of which has its own total.
+#pragma once
+
+#include <sumscan/reference/parts.hpp>
+
+namespace sumscan::bench {
+
+/// Long columns are each cut alike, and neighbouring pieces of work take the same rows of neighbouring columns. So they
+/// share what they fetch from memory. Any other walk counts as one column.
+class Chunks {
+ public:
+  Chunks() = default;
+  Chunks(const Parts& parts, std::size_t n)
+      : columns_(parts.columns() > 1 && parts.length >= long_column ? parts.columns() : 1),
+        column_length_(n / columns_),
+        length_(n == 0 ? unit : divide_up(n, usual_most * unit) * unit),
+        in_a_column_(n == 0 ? 1 : divide_up(column_length_, length_)) {}
+
+  [[nodiscard]] __host__ __device__ std::size_t count() const { return columns_ * in_a_column_; }
+  [[nodiscard]] std::size_t longest() const { return length_; }
+
+  [[nodiscard]] __host__ __device__ std::size_t of_piece(std::size_t piece) const {
+    return piece % columns_ * in_a_column_ + piece / columns_;
+  }
+  [[nodiscard]] std::size_t holding(std::size_t step) const {
+    return step / column_length_ * in_a_column_ + step % column_length_ / length_;
+  }
+  /// A chunk ends where the next starts.
+  [[nodiscard]] __host__ __device__ std::size_t start_of(std::size_t chunk) const {
+    return chunk / in_a_column_ * column_length_ + chunk % in_a_column_ * length_;
+  }
+
+ private:
+  static constexpr std::size_t unit = 2048;  // what a block takes at a time
+  static constexpr std::size_t usual_most = 8192;
+  static constexpr std::size_t long_column = 16 * unit;
+
+  std::size_t columns_ = 1;
+  std::size_t column_length_ = 0;
+  std::size_t length_ = unit;
+  std::size_t in_a_column_ = 1;
+};
+
+}  // namespace sumscan::bench

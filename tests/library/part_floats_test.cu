@@ -154,12 +154,13 @@ TEST_F(FloatLayouts, BitsAgreeBetweenGpus) {
     }
   };
   for_rows(Scale::small, absorb);
-  for_columns(Scale::small, absorb);
+  for_columns(Scale::small, in_both_kernels(absorb));
   Lengths squares;
   for (std::size_t i = 0; i < 300; ++i) squares.of.push_back(i * i % 20'011);
   absorb(segments_of<int>(squares));
+  absorb(segments_of<int>({"fewer squares", {squares.of.begin(), squares.of.begin() + 100}}));
   absorb(keys_of(squares));
-  EXPECT_EQ(hash, 9159288272700977371U);
+  EXPECT_EQ(hash, 15653679713905301934U);
 }
 
 }  // namespace

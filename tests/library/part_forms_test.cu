@@ -80,7 +80,7 @@ using LayoutForms = GpuTest;
 TEST_F(LayoutForms, TakeTheWidestAndNarrowestElements) {
   const auto widest = [](const auto& shape) { Lines<std::uint64_t, 2>(shape).expect_all(shape); };
   for_all_layouts(Scale::small, widest);
-  for_segments(Scale::small, [](const auto& shape) {
+  const auto narrowest = [](const auto& shape) {
     Workspace workspace(shape.elements);
     const auto values = exact_values<std::uint8_t>(shape.inputs, 1);
     const DeviceArray<std::uint8_t> in(values, 1);
@@ -88,7 +88,8 @@ TEST_F(LayoutForms, TakeTheWidestAndNarrowestElements) {
     EXPECT_TRUE(writes(totals_of(shape, values, std::optional<std::uint8_t>(9), greater), [&](std::uint8_t* out) {
       return reduce(workspace, in.data(), out, shape.layout, Max{}, 9);
     })) << shape.name;
-  });
+  };
+  for_segments(Scale::small, in_both_kernels(narrowest));
 }
 
 TEST_P(PartForms, ArgmaxCountsFromTheStartOfThePart) {
@@ -151,7 +152,7 @@ TEST_F(LayoutForms, TakeDotsTransformsAndIterators) {
     })) << shape.name;
   };
   for_rows(Scale::small, try_on);
-  for_columns(Scale::small, try_on);
+  for_columns(Scale::small, in_both_kernels(try_on));
 }
 
 // Narrow elements are staged as they are, at any place in a vector, and a scan spreads them over wider cells.

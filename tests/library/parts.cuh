@@ -11,6 +11,17 @@
 
 namespace sumscan::test {
 
+/// The same layout, but the direct kernels do not know it. So a small input reaches the kernels for large ones.
+template <class Layout>
+struct Staged : Layout {};
+
+}  // namespace sumscan::test
+
+template <class Layout>
+constexpr bool sumscan::detail::has_parts<sumscan::test::Staged<Layout>> = true;
+
+namespace sumscan::test {
+
 struct Part {
   std::size_t input;   // the index of its first element
   std::size_t output;  // and of that element's place in a scan
@@ -28,6 +39,20 @@ struct Shape {
   std::vector<Part> parts = {};
   std::shared_ptr<void> memory = nullptr;  // of the offsets or keys
 };
+
+template <class Layout>
+Shape<Staged<Layout>> staged(const Shape<Layout>& shape) {
+  return {shape.name + ", staged", {shape.layout}, shape.inputs, shape.elements, shape.parts, shape.memory};
+}
+
+/// Returns a function that visits a shape as it is, and if a direct kernel may have taken it, again as Staged.
+template <class Visit>
+auto in_both_kernels(const Visit& visit) {
+  return [&visit](const auto& shape) {
+    visit(shape);
+    if (shape.elements <= tuning::direct_column_reduction) visit(staged(shape));
+  };
+}
 
 inline Shape<Rows> shape_of(const Rows& rows) {
   Shape<Rows> shape{
@@ -150,7 +175,7 @@ void for_columns(Scale scale, const Visit& visit) {
                                    {16, 3, 99},  {17, 1},    {17, 3, 800}, {20'000, 1}, {32'768, 3},  {9001, 2},
                                    {3000, 3, 3}, {264, 32},  {265, 33},    {700, 64},   {600, 65, 2}, {300, 129},
                                    {250, 145},   {140, 300}, {2100, 201},  {9000, 17},  {5000, 40},   {33, 1000, 2},
-                                   {18, 4101},   {20, 8300}};
+                                   {18, 4101},   {20, 8300}, {17'500, 26}};
   for (const Columns& columns : scale == Scale::large ? large : small) visit(shape_of(columns));
 }
 
@@ -173,8 +198,8 @@ void for_keys(Scale scale, const Visit& visit) {
 template <class Visit>
 void for_counted_layouts(Scale scale, const Visit& visit) {
   for_rows(scale, visit);
-  for_columns(scale, visit);
-  for_segments(scale, visit);
+  for_columns(scale, in_both_kernels(visit));
+  for_segments(scale, in_both_kernels(visit));
 }
 
 template <class Visit>

@@ -51,8 +51,8 @@ void expect_sums_and_scans(const Shape<Layout>& shape) {
 const auto sums_and_scans = [](const auto& shape) { expect_sums_and_scans(shape); };
 
 TEST_P(Parts, RowsMatchTheCpu) { for_rows(GetParam(), sums_and_scans); }
-TEST_P(Parts, ColumnsMatchTheCpu) { for_columns(GetParam(), sums_and_scans); }
-TEST_P(Parts, SegmentsMatchTheCpu) { for_segments(GetParam(), sums_and_scans); }
+TEST_P(Parts, ColumnsMatchTheCpu) { for_columns(GetParam(), in_both_kernels(sums_and_scans)); }
+TEST_P(Parts, SegmentsMatchTheCpu) { for_segments(GetParam(), in_both_kernels(sums_and_scans)); }
 TEST_P(Parts, KeysMatchTheCpu) { for_keys(GetParam(), sums_and_scans); }
 
 using Layouts = GpuTest;
@@ -64,9 +64,9 @@ TEST_F(Layouts, MatchTheCpuAtRandomShapes) {
     const std::size_t width = up_to(17);
     const std::size_t others = 1 + up_to(19) / width;
     expect_sums_and_scans(shape_of(Rows{others, width, width + (trial % 3 == 0 ? random() % 40 : 0)}));
-    expect_sums_and_scans(shape_of(Columns{width, others, 1 + random() % 2}));
+    in_both_kernels(sums_and_scans)(shape_of(Columns{width, others, 1 + random() % 2}));
     const auto all = distributions(up_to(18), random());
-    expect_sums_and_scans(segments_of<std::int32_t>(all[trial % all.size()]));
+    in_both_kernels(sums_and_scans)(segments_of<std::int32_t>(all[trial % all.size()]));
     expect_sums_and_scans(keys_of(all[trial % all.size()]));
   }
 }
@@ -139,9 +139,8 @@ TEST_F(Layouts, SumAWindowOfAMatrix) {
 }
 
 /// The segments have so many elements before them and after them, which a scan must leave as it finds them.
-template <class Offset>
-void expect_window(const Lengths& lengths, std::size_t before, std::size_t after) {
-  const auto shape = segments_of<Offset>(lengths, before, after);
+template <class Layout>
+void expect_window(const Shape<Layout>& shape, std::size_t before, std::size_t after) {
   Workspace workspace(shape.elements);
   const auto values = exact_values<Word>(shape.inputs, before);
   const DeviceArray<Word> in(values);
@@ -157,6 +156,13 @@ void expect_window(const Lengths& lengths, std::size_t before, std::size_t after
   EXPECT_TRUE(writes(scans({true, true}, 0), [&](Word* out) {
     return exclusive_scan(workspace, in.data(), out, reversed(shape.layout));
   })) << shape.name;
+}
+
+template <class Offset>
+void expect_window(const Lengths& lengths, std::size_t before, std::size_t after) {
+  const auto shape = segments_of<Offset>(lengths, before, after);
+  expect_window(shape, before, after);
+  expect_window(staged(shape), before, after);
 }
 
 TEST_F(Layouts, TakeOffsetsThatCoverAWindow) {
@@ -181,10 +187,13 @@ void try_bad_offsets(std::size_t n, std::size_t count) {
       bad[i] = static_cast<Offset>(kinds[kind]);
     }
     const DeviceArray<Offset> offsets(bad);
-    const Segments segments{offsets.data(), count, n};
-    written_by<Word>(count, [&](Word* out) { return sum(workspace, in.data(), out, segments); });
-    written_by<Word>(n, [&](Word* out) { return inclusive_scan(workspace, in.data(), out, segments); });
-    written_by<Word>(n, [&](Word* out) { return inclusive_scan(workspace, in.data(), out, reversed(segments)); });
+    const auto call_with = [&](const auto& segments) {
+      written_by<Word>(count, [&](Word* out) { return sum(workspace, in.data(), out, segments); });
+      written_by<Word>(n, [&](Word* out) { return inclusive_scan(workspace, in.data(), out, segments); });
+      written_by<Word>(n, [&](Word* out) { return inclusive_scan(workspace, in.data(), out, reversed(segments)); });
+    };
+    call_with(Segments{offsets.data(), count, n});
+    call_with(Staged<Segments<Offset>>{{offsets.data(), count, n}});
   }
   const auto shape = shape_of(Rows{1, n});
   expect_sums(workspace, shape, in.read(), in.data());  // the workspace is still sound
@@ -202,9 +211,16 @@ TEST_F(Layouts, FindSegmentsWithEveryNumberOfSteps) {
   for (const std::size_t count : {31, 32, 1023, 1024, 32'767, 32'768}) {
     Lengths lengths{"uneven", std::vector<std::size_t>(count)};
     for (std::size_t i = 0; i < count; ++i) lengths.of[i] = i % 2 + (i > count / 4 && i < count / 4 * 3 ? 1 : 0);
-    expect_sums_and_scans(segments_of<std::int32_t>(lengths));
+    expect_sums_and_scans(staged(segments_of<std::int32_t>(lengths)));
     expect_window<std::int32_t>(lengths, 5001, 3000);
   }
+}
+
+// So many segments make more bunches than a block has threads, and a helper then takes two steps to find its own.
+TEST_F(Layouts, FindCrowdedBunchesAmongMany) {
+  Lengths lengths{"a few long ones", std::vector<std::size_t>(270'000)};
+  for (const std::size_t segment : {0, 1023, 1024, 32'767, 32'768, 150'000, 269'999}) lengths.of[segment] = 9001;
+  expect_sums_and_scans(segments_of<std::int64_t>(lengths));
 }
 
 TEST_F(Layouts, RefuseMissingArraysAndSmallWorkspaces) {
@@ -253,23 +269,39 @@ void expect_old_words_emptied(const Shape<Layout>& shape) {
 TEST_F(Layouts, EmptyOldWordsAndSurviveTheStampWrappingRound) {
   expect_old_words_emptied(shape_of(Rows{2, 30'000}));
   expect_old_words_emptied(shape_of(Columns{30'000, 2}));
+  expect_old_words_emptied(staged(shape_of(Columns{30'000, 2})));
+  expect_old_words_emptied(segments_of<int>({"short and long", {7, 20'000, 0, 900}}));
 }
 
 // Whether strips overlap, and whether they move by vectors, depends on both arrays' places in a sector.
-TEST_F(Layouts, ScanStripsOfColumnsAtEveryAlignment) {
-  for (const std::size_t width : {66, 131, 145, 177, 183, 256}) {
-    const auto shape = shape_of(Columns{350, width});
-    Workspace workspace(shape.elements);
-    const auto values = exact_values<Word>(shape.inputs, width);
-    auto expected = scans_of(shape, values, {}, std::optional<Word>());
-    expected.push_back(~Word{0});
-    for (std::size_t offsets = 0; offsets < 32; ++offsets) {
-      const DeviceArray<Word> in(values, offsets / 8);
-      const DeviceArray<Word> out(shape.elements + 1, offsets % 8);
-      check(inclusive_scan(workspace, in.data(), out.data(), shape.layout));
-      ASSERT_TRUE(same_bits(out.read(), expected.data())) << shape.name << ", " << offsets;
-    }
+template <class In, class Out>
+void scan_strips_at_every_alignment(const Columns& columns, std::size_t step = 1) {
+  const auto shape = staged(shape_of(columns));
+  Workspace workspace(shape.elements);
+  const auto values = exact_values<In>(shape.inputs, columns.width);
+  auto expected =
+      scans_of(shape, values, {}, std::optional<Out>(), [](Out a, Out b) { return static_cast<Out>(a + b); });
+  expected.push_back(static_cast<Out>(~0U));
+  for (std::size_t offsets = 0; offsets < 8 * 16 / sizeof(In); offsets += step) {
+    const DeviceArray<In> in(values, offsets / 8);
+    const DeviceArray<Out> out(shape.elements + 1, offsets % 8);
+    check(inclusive_scan(workspace, in.data(), out.data(), shape.layout));
+    ASSERT_TRUE(same_bits(out.read(), expected.data())) << shape.name << ", " << offsets;
   }
+}
+
+TEST_F(Layouts, ScanStripsOfColumnsAtEveryAlignment) {
+  for (const std::size_t width : {66, 131, 145, 177, 183, 256})
+    scan_strips_at_every_alignment<Word, Word>({350, width});
+}
+
+TEST_F(Layouts, ScanStripsOfHalves) {
+  for (const std::size_t width : {131, 180, 256}) {
+    scan_strips_at_every_alignment<std::uint16_t, Word>({350, width}, 9);
+    scan_strips_at_every_alignment<std::uint16_t, std::uint16_t>({350, width}, 9);
+  }
+  // Only a large matrix has the widest strips.
+  scan_strips_at_every_alignment<std::uint16_t, Word>({2300, 923}, 61);
 }
 
 /// A workspace of which the kernels get only the first few words, so that a small input outgrows it.

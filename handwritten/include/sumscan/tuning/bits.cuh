@@ -79,7 +79,8 @@ constexpr std::size_t widest_row_to_slice(std::size_t bytes) {
 constexpr unsigned harmless_bank_conflicts = 2;
 constexpr std::size_t least_run_bytes = 108;  // Shorter runs cost more than the conflicts that they avoid.
 
-constexpr unsigned row_reduce_run_bytes = 272;
+/// Runs of two arrays take more, since copies of less than 4 KB from two places at once slow the H200 by a quarter.
+constexpr unsigned row_reduce_run_bytes(int arrays) { return arrays > 1 ? 344 : 272; }
 constexpr std::size_t widest_padded_row = 512;  // in a reduction; a SmallDivisor can take no more
 /// The longest run in a reduction of segments is an odd number of words, or of wider elements.
 __host__ __device__ constexpr unsigned segment_reduce_run(std::size_t bytes) {
@@ -94,11 +95,27 @@ constexpr std::size_t segment_waves = 4;
 constexpr std::size_t most_segment_rounds = 32;
 constexpr unsigned least_segment_slack = 64;  // elements by which a cut may move back to the start of a segment
 
+// The direct kernels, for small problems of segments and columns.
+constexpr int direct_block = 256;
+/// A run is odd, and its totals of so many bytes stay in registers.
+__host__ __device__ constexpr unsigned direct_run(std::size_t bytes) { return bytes <= 4 ? 17 : 9; }
+constexpr unsigned direct_marks = 4;  // for each thread
+constexpr std::size_t most_direct_segments = 1 << 20;
+/// A bunch fills so much of a tile on average. While blocks are to spare, fewer bunches then need a second one.
+constexpr std::size_t bunch_percent(std::size_t tiles) { return tiles <= 64 ? 50 : 80; }
+constexpr unsigned direct_strip = 32;
+constexpr unsigned least_direct_strip = 16;
+// Larger matrices than of so many elements do better in staged tiles.
+constexpr std::size_t direct_column_scan(unsigned run) { return std::size_t{run} << 17U; }
+constexpr std::size_t direct_column_reduction = 1 << 23;
+
 constexpr int column_block = 256;
 /// A scan's tile and its carries take up to so much shared memory. Costly carries want the most that every GPU has.
 constexpr unsigned column_scan_bytes(bool resumes) { return resumes ? 63'488 : 45'056; }
 /// The usual strip has so many columns. A matrix up to twice as wide is one strip.
 constexpr unsigned usual_strip(std::size_t bytes) { return bytes <= 4 ? 64 : bytes <= 8 ? 32 : 16; }
+/// Strips that overlap may be wider, so that they lose a smaller share.
+constexpr unsigned overlapping_strip(unsigned usual) { return usual * 3 / 2; }
 /// A group has 2 to this many tiles. Small groups are quicker to read, but their sections wait for each other in turn,
 /// which only several strips side by side can hide.
 constexpr unsigned column_scan_fan_bits(std::size_t strips) { return strips > 3 ? 2 : 3; }
@@ -107,7 +124,7 @@ constexpr unsigned column_reduce_fan_bits(std::size_t bytes) { return bytes <= 8
 constexpr std::size_t small_matrix = 1 << 21;
 constexpr unsigned small_strip = 32;
 constexpr std::size_t small_tile = 4096;
-constexpr std::size_t wide_matrix = 512;  // columns
+constexpr std::size_t wide_matrix(std::size_t bytes) { return bytes < 4 ? 128 : 320; }  // columns
 /// Tall matrices get larger blocks, whose threads divide more evenly among a strip's columns.
 constexpr int tall_column_block = 384;
 constexpr std::size_t tall_matrix = 32768;  // rows

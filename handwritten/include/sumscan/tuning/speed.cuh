@@ -41,8 +41,8 @@ constexpr std::size_t row_copy_bytes = 4096;  // A reduction stages short rows t
 constexpr std::size_t row_slices_a_multiprocessor = 16;
 
 constexpr int offsets_in_flight = 6;  // for each thread of a scan
-/// So many slices of segments ask L2 for their likely input before they search the offsets. Each slice of a scan then
-/// asks for the offsets that lie as many slices ahead.
+/// So many slices of segments ask L2 for the first offsets before they search. Each slice of a scan then asks for the
+/// offsets that lie as many slices ahead.
 constexpr std::size_t segment_lookahead_slices = 2048;
 
 /// A reduction by key holds up to so many of a slice's keys in each thread's registers.

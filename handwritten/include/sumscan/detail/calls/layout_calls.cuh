@@ -1,6 +1,8 @@
 // Checks a call with a layout, and hands it to that layout's kernel.
 #pragma once
 
+#include <sumscan/detail/kernels/direct_columns.cuh>
+#include <sumscan/detail/kernels/direct_segments.cuh>
 #include <sumscan/detail/kernels/exact_rows.cuh>
 #include <sumscan/detail/kernels/reduce_columns.cuh>
 #include <sumscan/detail/kernels/reduce_keys.cuh>
@@ -45,6 +47,13 @@ cudaError_t check_parts(const Workspace& workspace, const Extent& extent, const 
   return extent.sound && !lacks_array ? cudaSuccess : cudaErrorInvalidValue;
 }
 
+/// Takes the layouts that have no direct kernel for small problems.
+template <bool Scans, class Layout, class Problem>
+std::optional<cudaError_t> launch_direct(const Layout& /*layout*/, const Problem& /*problem*/, Scratch /*scratch*/,
+                                         cudaStream_t /*stream*/) {
+  return std::nullopt;
+}
+
 template <class Layout, class Problem>
 cudaError_t device_reduce_parts(const Workspace& workspace, const Layout& layout, const Problem& problem,
                                 cudaStream_t stream) {
@@ -53,6 +62,7 @@ cudaError_t device_reduce_parts(const Workspace& workspace, const Layout& layout
     return error;
   if (extent.parts == 0) return cudaSuccess;
   if (extent.elements == 0) return walk_short_columns<false>(Columns{0, extent.parts}, problem, stream);
+  if (const auto launched = launch_direct<false>(layout, problem, workspace.scratch(), stream)) return *launched;
   return reduce_layout(layout, problem, workspace.scratch(), stream);
 }
 
@@ -71,6 +81,7 @@ cudaError_t device_scan_parts(const Workspace& workspace, const Layout& layout,
       return scan_long_rows(long_rows, layout.count, problem.initial, workspace.scratch(), stream);
     }
   }
+  if (const auto launched = launch_direct<true>(layout, problem, workspace.scratch(), stream)) return *launched;
   return scan_layout(layout, problem, workspace.scratch(), stream);
 }
 

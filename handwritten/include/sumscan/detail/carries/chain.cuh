@@ -100,8 +100,8 @@ struct Chains {
 
   __device__ void check_in(const Link& link) const {
     if (!linked() || threadIdx.x != 0) return;
-    const unsigned stamp = block_stamp() = link.ticket.stamp;
-    if (link.ticket.number == gridDim.x - 1) mailbox.advance(stamp_after(stamp, laps - 1));
+    const unsigned stamp = block_stamp() = link.ticket.stamp();
+    if (link.ticket.number() == gridDim.x - 1) mailbox.advance(stamp_after(stamp, laps - 1));
     if (blockIdx.x < laps) ptx::prefetch_line(mailbox.due_word(stamp_after(stamp, blockIdx.x)));
     if (laps > 1) barrier().await(barrier().own_batch(), 0, link.tiles_done);
   }

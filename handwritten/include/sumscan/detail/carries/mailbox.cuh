@@ -19,9 +19,13 @@ __device__ inline unsigned stamp_after(unsigned stamp, unsigned steps) {
   return stamp + steps + (steps > last_stamp - stamp ? 1 : 0);
 }
 
+/// It stays one word until it is used, since taking it apart waits for it to arrive.
 struct Ticket {
-  unsigned stamp;
-  unsigned number;  // of the blocks that took theirs before
+  std::uint64_t word;
+
+  [[nodiscard]] __device__ unsigned stamp() const { return static_cast<unsigned>(word); }
+  /// Of the blocks that took theirs before.
+  [[nodiscard]] __device__ unsigned number() const { return static_cast<unsigned>(word >> 32U); }
 };
 
 /// A slot, and the stamp that it bears once its value has come.
@@ -195,8 +199,10 @@ struct Mailbox {
 
   /// A thread of each block calls this in place of read_stamp(). Whichever gets the last ticket advances the stamp.
   [[nodiscard]] __device__ Ticket take_ticket() const {
-    const auto both = atomicAdd(reinterpret_cast<unsigned long long*>(&scratch.header->stamp), 1ULL << 32U);
-    return {static_cast<unsigned>(both), static_cast<unsigned>(both >> 32U)};
+    // The compiler cannot know that threadIdx.y is 0. It would merge the atomics of lanes with one address, and wait
+    // there.
+    auto* const word = reinterpret_cast<unsigned long long*>(&scratch.header->stamp) + threadIdx.y;
+    return {atomicAdd(word, 1ULL << 32U)};
   }
 
   /// `stamp` is the last that the launch uses.
@@ -211,6 +217,15 @@ struct Mailbox {
     const std::uint64_t seen = ptx::load_relaxed(due_word(stamp));
     const unsigned age = newest - ~static_cast<unsigned>(seen >> 32U);
     if (seen != 0 && age >= 1U << 28U) atomicCAS(reinterpret_cast<unsigned long long*>(due_word(stamp)), seen, 0);
+  }
+
+  /// Takes both steps with each ticket of a launch that has one stamp, and posts only among the first `slots`.
+  __device__ void hand_in(const Ticket& ticket, unsigned slots) const {
+    if (ticket.number() + 1 != gridDim.x * gridDim.y) return;
+    const unsigned stamp = ticket.stamp();
+    advance(stamp);
+    // A word that the launch cannot use needs no look, which would take a trip to memory.
+    stamp % scratch.words < slots* stride ? sweep(stamp, stamp) : ptx::store_relaxed(due_word(stamp), 0);
   }
 };
 

@@ -14,6 +14,27 @@ struct Chunk {
   Initial<M> initial;
 };
 
+/// The carry after `start` and so many tiles, whose totals the first threads have. The whole block calls this.
+template <int Block, class M>
+__device__ Prefix<M> add_earlier_tiles(const Padded<M>& padded, Maybe<M> start, Maybe<M> earlier, unsigned tiles,
+                                       WarpTotals<Block, Maybe<M>>& group_totals) {
+  const int own_group = static_cast<int>(tiles / warp_size);
+  if (warp_id() <= own_group) {
+    if constexpr (M::monotonic) {
+      earlier = warp_scan<Block>(padded.unpadded(), earlier).total;
+    } else {
+      earlier = warp_reduce(padded, earlier);
+    }
+    if (lane_id() == 0) group_totals.of[warp_id()].value = earlier;
+  }
+  __syncthreads();
+#pragma unroll
+  for (int group = 0; group + 1 < Block / warp_size; ++group) {
+    if (group < own_group) start = padded(start, group_totals.of[group].value);
+  }
+  return Prefix<M>::of(padded, start, group_totals.of[own_group].value);
+}
+
 /// For up to Block tiles, in one hop: each tile reads the totals of all before it.
 template <int Block, class M>
 struct DirectRoute {
@@ -31,11 +52,11 @@ struct DirectRoute {
   __device__ void begin(Link& link) const {
     if (threadIdx.x != 0 || chunk.tiles == 1) return;
     mailbox.prefetch(link.place);
-    link.ticket.stamp = mailbox.read_stamp();
+    link.ticket = {mailbox.read_stamp()};
   }
 
   __device__ static void check_in(const Link& link) {
-    if (threadIdx.x == 0) block_stamp() = link.ticket.stamp;
+    if (threadIdx.x == 0) block_stamp() = link.ticket.stamp();
   }
 
   template <class Meanwhile>
@@ -48,31 +69,11 @@ struct DirectRoute {
     const Padded<M> padded(combine);
     if (tile == 0) return Prefix<M>::of(padded, chunk.initial.get(padded), padded.identity());
     const Maybe<M> earlier = threadIdx.x < tile ? padded.wrap(mailbox.await(stamp, threadIdx.x)) : padded.identity();
-    return with_quickest(combine, earlier,
-                         [&](const M& quickest) { return add_earlier(quickest, earlier, stamp, tile, group_totals); });
-  }
-
-  /// Each thread has the total of the tile with its index, if that comes before this one.
-  __device__ Prefix<M> add_earlier(const M& combine, Maybe<M> earlier, unsigned stamp, unsigned tile,
-                                   Shared& group_totals) const {
-    const Padded<M> padded(combine);
-    const int own_group = static_cast<int>(tile / warp_size);
-    if (warp_id() <= own_group) {
-      if constexpr (M::monotonic) {
-        earlier = warp_scan<Block>(combine, earlier).total;
-      } else {
-        earlier = warp_reduce(padded, earlier);
-      }
-      if (lane_id() == 0) group_totals.of[warp_id()].value = earlier;
-    }
-    __syncthreads();
+    const Prefix<M> carry = with_quickest(combine, earlier, [&](const M& quickest) {
+      return add_earlier_tiles(Padded<M>(quickest), chunk.initial.get(padded), earlier, tile, group_totals);
+    });
     if (threadIdx.x == Block - 1 && tile + 1 == chunk.tiles) mailbox.close(stamp, tile);
-    Maybe<M> groups = chunk.initial.get(padded);
-#pragma unroll
-    for (int group = 0; group + 1 < Shared::warps; ++group) {
-      if (group < own_group) groups = padded(groups, group_totals.of[group].value);
-    }
-    return Prefix<M>::of(padded, groups, group_totals.of[own_group].value);
+    return carry;
   }
 };
 
@@ -123,7 +124,7 @@ struct ScannerRoute {
     const unsigned soon = smaller(link.place + 2 * warp_size, chunk.tiles - 1);
     mailbox.prefetch(soon);
     carries().prefetch(carry_slot(soon, parts - 1));
-    link.ticket.stamp = mailbox.read_stamp();
+    link.ticket = {mailbox.read_stamp()};
   }
 
   __device__ static void check_in(const Link& link) { DirectRoute<Block, M>::check_in(link); }

@@ -16,22 +16,16 @@ __global__ __launch_bounds__(is_debug_build ? tuning::tall_column_block : 1024,
                                                            const ColumnTiles tiles, const Problem problem) {
   using M = typename Problem::Monoid;
   const Padded<M> padded(problem.combine);
-  const Local<M> local(problem.combine);
   take_turn_in_stream(gridDim.x <= tuning::brief_blocks, [] {});
   Link link = route.link();
   route.begin(link);
   link.wants_carry = route.is_last(link);
 
-  // The tiers take turns at the rows, which reads a narrow matrix in order, unless the operands must keep their order.
   const ColumnSeat seat = tiles.seat(link, false);
-  const unsigned step = M::commutes ? tiles.tiers : 1;
-  const unsigned first_row = M::commutes ? seat.tier : seat.tier * tiles.run;
-  const unsigned left = seat.busy ? seat.rows - smaller(first_row, seat.rows) : 0;
-  const unsigned count = left >= step * tiles.run ? tiles.run : (left + step - 1) / step;
+  const ColumnPiece piece{seat.corner + seat.column, tiles.layout.width, std::size_t{link.place} * tiles.rows(),
+                          seat.busy ? seat.rows : 0};
+  const Maybe<M> own = add_up_tier(problem, piece, seat.tier, tiles.tiers, tiles.run);
   const unsigned filled = M::commutes ? smaller(seat.rows, tiles.tiers) : tiles.tiers_in(seat.rows);
-  const auto in = from(problem.source, seat.corner + seat.column + first_row * tiles.layout.width);
-  const Maybe<M> own = local.in_part(add_up_spaced(local, in, count, step * tiles.layout.width),
-                                     std::size_t{link.place} * tiles.rows() + first_row, step);
 
   route.check_in(link);
   const auto total = route.scan_tiers(problem.combine, link, own, filled).total;
@@ -87,8 +81,7 @@ ColumnTiles tiles_to_reduce(const Columns& layout) {
 
 template <class Problem>
 cudaError_t reduce_layout(const Columns& layout, const Problem& problem, Scratch scratch, cudaStream_t stream) {
-  if (columns_are_short(layout, tuning::columns_a_row_to_reduce))
-    return walk_short_columns<false>(layout, problem, stream);
+  if (columns_are_short<false>(layout)) return walk_short_columns<false>(layout, problem, stream);
   const ColumnTiles tiles = tiles_to_reduce<Problem>(layout);
   return launch_chains(reduce_columns_kernel<Problem>, tiles.chains(), block_to_reduce(layout), 0, scratch, stream,
                        tiles, problem);

@@ -113,7 +113,8 @@ cudaError_t reduce_layout(const Rows& rows, const Problem& problem, Scratch scra
         rows.count / shape.rows / (tuning::row_slices_a_multiprocessor * multiprocessors);
     const std::size_t in_a_round = shape.rows * (rows.width + shape.padding);
     const std::size_t to_fill_a_copy = divide_up(tuning::row_copy_bytes, in_a_round * sizeof(LastItem<Source>));
-    const std::size_t that_fit = std::size_t{warp_size} * tuning::row_reduce_run_bytes / (in_a_round * bytes);
+    const std::size_t that_fit =
+        std::size_t{warp_size} * tuning::row_reduce_run_bytes(Source::arrays) / (in_a_round * bytes);
     const std::size_t rounds = larger<std::size_t>(
         smaller(smaller(to_fill_a_copy + (to_fill_a_copy > 4 ? 2 : 0), that_fit), to_fill_the_gpu), 1);
     shape.rows *= rounds > 4 ? rounds / 4 * 4 : rounds;  // Tiny rows go four rounds at a time.

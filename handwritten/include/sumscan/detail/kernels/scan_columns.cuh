@@ -27,6 +27,10 @@ __device__ void prefetch_rows(const Problem& problem, const ColumnTiles& tiles, 
 }
 
 template <class Problem>
+using StripLoaderOf =
+    StripLoader<ScanCell<Problem>, ScanFootprint<Problem>::second_plane() == 2 || sizeof(ScanCell<Problem>) == 2>;
+
+template <class Problem>
 using ScanColumnRoute = ColumnRoute<CarryOf<Problem>, true>;
 
 template <class Problem>
@@ -44,7 +48,7 @@ __global__ __launch_bounds__(tuning::column_block, column_scans_resident<Problem
   Link link = route.link();
 
   const ColumnSeat seat = tiles.seat(link, problem.reverse);
-  const StripLoader<Cell> loader{tiles, seat, bulk_target<Cell>(problem.sink, seat.corner)};
+  const StripLoaderOf<Problem> loader{tiles, seat, bulk_target<Cell>(problem.sink, seat.corner)};
   const auto staged = stage<Cell>(problem.source, loader, [&] {
     route.begin(link);
     prefetch_rows(problem, tiles, seat, link);
@@ -57,7 +61,7 @@ __global__ __launch_bounds__(tuning::column_block, column_scans_resident<Problem
   const auto top = static_cast<int>(problem.reverse ? seat.rows - 1 - skipped : skipped);
   const RunPlace place{top * pitch + static_cast<int>(seat.column), problem.reverse ? -pitch : pitch,
                        seat.busy ? left_of(seat.rows, skipped, tiles.run) : 0};
-  const ScanRun<Problem, decltype(staged)> run{problem, staged, place};
+  const ScanRun<Problem, decltype(staged), false> run{problem, staged, place};
   const auto block = route.scan_tiers(combine, link, run.open_total(), tiles.tiers_in(seat.rows));
   const auto carry = route.trade(combine, link, block.total, [] {});
   if (place.length > 0) run.finish(carry, block.before);
@@ -79,15 +83,17 @@ bool wants_overlap([[maybe_unused]] const Columns& layout, [[maybe_unused]] cons
 /// All that decides the order of additions follows from the layout alone, and not from `overlaps`.
 template <class Problem>
 ColumnTiles tiles_to_scan(const Columns& layout, bool overlaps) {
-  using Loader = StripLoader<ScanCell<Problem>>;
+  using Loader = StripLoaderOf<Problem>;
   constexpr unsigned bytes = ScanFootprint<Problem>::element_bytes;
   const std::size_t n = layout.count * layout.length * layout.width;
   // Wide strips move more with each instruction, but their short tiles make long chains, which only many strips can
   // hide.
   constexpr std::size_t plane_bytes =
       larger(sizeof(ScanCell<Problem>), sizeof(typename Problem::Value) / Problem::Input::arrays);
-  const unsigned usual = ColumnTiles::usual_strip(
-      layout, layout.width >= tuning::wide_matrix ? plane_bytes : plane_bytes * Problem::Input::arrays);
+  const unsigned usual =
+      ColumnTiles::usual_strip(layout, layout.width >= tuning::wide_matrix(sizeof(LastItem<typename Problem::Input>))
+                                           ? plane_bytes
+                                           : plane_bytes * Problem::Input::arrays);
   // Strips of a few sectors would lose more by an overlap than they gain.
   const unsigned overlap = usual >= 4 * sector_items && !is_small(layout) ? sector_items : 0;
   constexpr unsigned cells = (column_scan_bytes<Problem> - ScanColumnRoute<Problem>::scan_shared_bytes) /
@@ -101,9 +107,11 @@ ColumnTiles tiles_to_scan(const Columns& layout, bool overlaps) {
     const unsigned rows = tuning::column_block / strip * longest_run(strip);
     return static_cast<double>(divide_up(layout.width - lost, strip - lost)) / rows;
   };
-  auto best = static_cast<unsigned>(layout.width <= std::size_t{2} * usual ? layout.width
-                                    : lost > 0                             ? usual * 3 / 2
-                                                                           : usual);
+  // Narrow strips beat one wide strip only if they divide the matrix evenly.
+  const bool is_one_strip =
+      layout.width <=
+      std::size_t{2} * (layout.width % usual == 0 ? usual : ColumnTiles::usual_strip(layout, plane_bytes));
+  auto best = static_cast<unsigned>(is_one_strip ? layout.width : lost > 0 ? tuning::overlapping_strip(usual) : usual);
   for (unsigned strip = best; best < layout.width && strip > usual / 2; strip -= sector_items) {
     if (tiles_a_row(strip) < tiles_a_row(best)) best = strip;
   }
@@ -116,9 +124,8 @@ ColumnTiles tiles_to_scan(const Columns& layout, bool overlaps) {
 
 template <class Problem>
 cudaError_t scan_layout(const Columns& layout, const Problem& problem, Scratch scratch, cudaStream_t stream) {
-  if (columns_are_short(layout, tuning::columns_a_row_to_scan))
-    return walk_short_columns<true>(layout, problem, stream);
-  using Loader = StripLoader<ScanCell<Problem>>;
+  if (columns_are_short<true>(layout)) return walk_short_columns<true>(layout, problem, stream);
+  using Loader = StripLoaderOf<Problem>;
   const ColumnTiles tiles = tiles_to_scan<Problem>(layout, wants_overlap(layout, problem));
   if constexpr (resumes<typename Problem::Monoid>) {
     constexpr unsigned most = column_scan_bytes<Problem> - ScanColumnRoute<Problem>::scan_shared_bytes + 512;

@@ -51,19 +51,9 @@ __global__ __launch_bounds__(tuning::part_block, (part_scans_resident<Slicer, Pr
     carry = route.trade(join, link, block.total, [] {});
   }
 
-  // An end at one level of the prefixes hides the levels beyond it.
   bool hidden = false;
-  const auto open_in = [&](const Prefix<S>& prefix) {
-    Prefix<CarryOf<Problem>> open;
-#pragma unroll
-    for (int i = prefix.parts - 1; i >= 0; --i) {
-      open.part[i] = pick(hidden, join.padded.identity(), prefix.part[i].open);
-      hidden |= prefix.part[i].ends != 0;
-    }
-    return open;
-  };
-  const auto in_tile = open_in(block.before);
-  const auto in_chain = open_in(carry);
+  const auto in_tile = open_in(join, block.before, hidden);
+  const auto in_chain = open_in(join, carry, hidden);
   place.with_known_step([&](const RunPlace& known) { run_at(known).finish(in_chain, in_tile); });
   store_slice(problem.sink, slice, run_at(place).outputs());
 }

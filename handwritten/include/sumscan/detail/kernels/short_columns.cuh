@@ -12,7 +12,9 @@ namespace sumscan::detail {
 namespace {
 
 /// Whether a thread for each column beats tiles: the columns must be many for their length, or the tiles nearly empty.
-inline bool columns_are_short(const Columns& layout, std::size_t columns_a_row) {
+template <bool Scans>
+bool columns_are_short(const Columns& layout) {
+  constexpr std::size_t columns_a_row = Scans ? tuning::columns_a_row_to_scan : tuning::columns_a_row_to_reduce;
   if (layout.length <= tuning::always_short_column) return true;
   const std::size_t enough = layout.length * layout.width <= tuning::tiny_matrix
                                  ? layout.length * tuning::columns_a_row_if_tiny

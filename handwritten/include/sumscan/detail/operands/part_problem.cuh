@@ -42,6 +42,10 @@ struct PartProblem {
   }
 };
 
+/// The kernels for small problems unroll their runs, which larger values or costly monoids would make too long.
+template <class M>
+constexpr bool suits_direct_kernels = sizeof(typename M::Value) <= 8 && !adds_up_runs<M> && !resumes<M>;
+
 /// Where in memory so many of n elements begin, if they begin at `first` in a scan's order.
 __device__ inline std::size_t lowest_of(std::size_t first, std::size_t count, std::size_t n, bool reverse) {
   return reverse ? n - first - count : first;

@@ -102,6 +102,29 @@ __device__ Maybe<L> walk_run(const L& local, const At& at, unsigned first, unsig
   return pick((starts & 1U) != 0, Padded<L>(local).identity(), Padded<L>::wrap(total.value));
 }
 
+/// The same for a run of one element or more, in which no part ends.
+template <class L, class At, class Visit>
+__device__ void walk_open_run(const L& local, const At& at, unsigned length, const Visit& visit, bool continues,
+                              Storage<typename L::Value> total) {
+  constexpr unsigned stride = 6;
+  total.value = continues ? local.extended(total.value, at(0), 0) : L::of(at(0), 0);
+  visit(0, total.value, false);
+  const auto take = [&](unsigned i, const auto& item) {
+    visit(i, total.value = local.extended(total.value, item, i), false);
+  };
+  unsigned first = 1;
+#pragma unroll 1
+  for (; first + stride <= length; first += stride) {
+    Run<decltype(at(0)), stride> items;
+#pragma unroll
+    for (unsigned i = 0; i < stride; ++i) items.item[i].value = at(first + i);
+#pragma unroll
+    for (unsigned i = 0; i < stride; ++i) take(first + i, items.item[i].value);
+  }
+#pragma unroll 1
+  for (; first < length; ++first) take(first, at(first));
+}
+
 /// Calls close(i, total within the run) where a part ends, and returns the total after the last end. A whole warp
 /// calls it.
 template <class L, class At, class Close>

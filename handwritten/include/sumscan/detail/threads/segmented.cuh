@@ -2,6 +2,7 @@
 // carry totals across threads for any layout, and a part's values never meet another part's.
 #pragma once
 
+#include <sumscan/detail/threads/prefix.cuh>
 #include <sumscan/detail/threads/warp.cuh>
 
 namespace sumscan::detail {
@@ -35,6 +36,19 @@ struct Segmented {
     }
   }
 };
+
+/// The part of a prefix that follows its last end. An end at one level hides the levels beyond it, so `hidden` says
+/// whether a nearer level had one.
+template <class M, Purpose For>
+__device__ Prefix<M> open_in(const Segmented<M, For>& join, const Prefix<Segmented<M, For>>& prefix, bool& hidden) {
+  Prefix<M> open = Prefix<M>::of(join.padded, join.padded.identity(), join.padded.identity());
+#pragma unroll
+  for (int i = prefix.parts - 1; i >= 0; --i) {
+    open.part[i] = pick(hidden, join.padded.identity(), prefix.part[i].open);
+    hidden |= prefix.part[i].ends != 0;
+  }
+  return open;
+}
 
 /// One vote tells every lane where parts end, which is quicker than passing that on with the totals.
 template <int Block, class M, Purpose For>

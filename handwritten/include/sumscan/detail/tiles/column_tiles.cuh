@@ -4,6 +4,7 @@
 
 #include <sumscan/detail/carries/column_route.cuh>
 #include <sumscan/detail/operands/part_problem.cuh>
+#include <sumscan/detail/threads/run.cuh>
 #include <sumscan/layouts.cuh>
 #include <sumscan/tuning/speed.cuh>
 
@@ -21,6 +22,28 @@ struct ColumnSeat {
   unsigned columns;    // in this tile
   std::size_t left;    // the strip's first column
 };
+
+/// What a tile has of one column.
+struct ColumnPiece {
+  std::size_t first;  // the index of its top element
+  std::size_t width;  // of the matrix
+  std::size_t top;    // the rows above it
+  unsigned rows;
+};
+
+/// The total of one tier's run. The tiers take turns at the rows, which reads a narrow matrix in order, unless the
+/// operands must keep their order.
+template <class Problem, class M = typename Problem::Monoid>
+__device__ Maybe<M> add_up_tier(const Problem& problem, const ColumnPiece& piece, unsigned tier, unsigned tiers,
+                                unsigned run) {
+  const Local<M> local(problem.combine);
+  const unsigned step = M::commutes ? tiers : 1;
+  const unsigned first_row = M::commutes ? tier : tier * run;
+  const unsigned left = piece.rows - smaller(first_row, piece.rows);
+  const unsigned count = left >= step * run ? run : (left + step - 1) / step;
+  const auto in = from(problem.source, piece.first + first_row * piece.width);
+  return local.in_part(add_up_spaced(local, in, count, step * piece.width), piece.top + first_row, step);
+}
 
 inline bool is_small(const Columns& layout) {
   return layout.count * layout.length * layout.width <= tuning::small_matrix;

@@ -122,7 +122,7 @@ inline RowShape shape_to_reduce(std::size_t width, unsigned bytes, unsigned item
                                 bool is_costly) {
   const unsigned unit = width % pack_size == 0 ? pack_size : 1;
   const unsigned step = larger(unit, 4 / item_bytes);
-  const unsigned longest = (tuning::row_reduce_run_bytes / bytes / step | 1U) * step;
+  const unsigned longest = (tuning::row_reduce_run_bytes(bytes > item_bytes ? 2 : 1) / bytes / step | 1U) * step;
   for (unsigned lanes = 1; lanes <= warp_size; lanes *= 2) {
     const std::size_t least = divide_up(width, std::size_t{lanes} * step) * step;
     for (std::size_t pitch = least; pitch <= smaller<std::size_t>(least + (lanes > 1 ? 3 * step : 0), longest);

@@ -5,6 +5,7 @@
 #include <sumscan/detail/operands/part_problem.cuh>
 #include <sumscan/detail/threads/run.cuh>
 #include <sumscan/detail/tiles/loader.cuh>
+#include <sumscan/detail/tiles/run_outputs.cuh>
 
 namespace sumscan::detail {
 namespace {
@@ -41,7 +42,8 @@ struct RunPlace {
   }
 };
 
-template <class Problem, class Staged>
+/// MayEnd says whether parts can end in the run.
+template <class Problem, class Staged, bool MayEnd = true>
 struct ScanRun {
   using M = typename Problem::Monoid;
   using Value = typename M::Value;
@@ -76,27 +78,26 @@ struct ScanRun {
   }
 
   /// The prefixes are the totals of the first part's elements in earlier tiles, and in this tile's earlier threads.
-  __device__ void finish(const Prefix<Carry>& tiles, Prefix<Carry> threads) const {
+  __device__ void finish(const Prefix<Carry>& tiles, const Prefix<Carry>& threads) const {
     const Lifting<M> local(problem.combine);
-    const Padded<Carry> padded(for_carries(problem.combine));
     const auto put = [&](unsigned i, const Value& value) { outputs()[place.cell(i)] = Problem::result(value); };
-    if constexpr (!Carry::monotonic) threads.part[0] = padded(tiles.part[0], threads.part[0]);
+    const auto walk = [&](const auto& visit, bool continues, const Storage<Value>& total) {
+      if constexpr (MayEnd) {
+        walk_run(local, *this, 0, place.length, place.ends, visit, continues, total);
+      } else {
+        walk_open_run(local, *this, place.length, visit, continues, total);
+      }
+    };
     if constexpr (resumes<M>) {
-      const auto visit = [&](unsigned i, const Value& total, bool /*is_end*/) { put(i, total); };
-      walk_run(local, *this, 0, place.length, place.ends, visit, true, Carry::resumed(threads.part[0]));
+      walk([&](unsigned i, const Value& total, bool /*is_end*/) { put(i, total); }, true,
+           Carry::resumed(for_carries(problem.combine)(tiles.part[0], threads.part[0])));
     } else {
-      const Maybe<M> initial = problem.initial.get(padded);
       const unsigned first_part = place.ends == 0 ? UINT32_MAX : first_closed_by(place.ends);
-      const auto output = [&](Maybe<M> total, bool in_first_part) {
-        if (in_first_part) total = threads.followed_by(padded, total);
-        if (in_first_part && M::monotonic) total = tiles.followed_by(padded, total);
-        return padded.unwrap(padded(initial, total));
-      };
-      Value previous = output(padded.identity(), true);
-      walk_run(local, *this, 0, place.length, place.ends, [&](unsigned i, const Value& total, bool is_end) {
-        const Value inclusive = output(padded.wrap(total), i < first_part);
-        put(i, pick(problem.exclusive, previous, inclusive));
-        previous = pick(is_end, padded.unwrap(initial), inclusive);
+      with_outputs(problem, tiles, threads, [&](const auto& output) {
+        const auto visit = [&](unsigned i, const Value& total, bool is_end) {
+          put(i, output(total, !MayEnd || i < first_part, is_end));
+        };
+        walk(visit, false, blank<Value>());
       });
     }
   }

@@ -11,10 +11,13 @@
 namespace sumscan::detail {
 namespace {
 
-template <class Cell>
+/// A half is an element of two bytes. HasHalves says whether the cells of some plane are that small.
+template <class Cell, bool HasHalves>
 struct StripLoader {
   static constexpr bool by_vectors = sizeof(Cell) == alignof(Cell) && (sizeof(Cell) == 4 || sizeof(Cell) == 8);
   static constexpr int per_vector = by_vectors ? vector_bytes / sizeof(Cell) : 1;
+  static constexpr unsigned halves_a_vector = vector_bytes / 2;
+  static constexpr unsigned widest_strip = tuning::overlapping_strip(tuning::usual_strip(1));  // of several
   // To move vectors, each warp takes rows that are this far apart, and so aligned alike.
   static constexpr unsigned warps = tuning::column_block / warp_size;
   static_assert(warps % sector_items == 0);
@@ -23,7 +26,8 @@ struct StripLoader {
   std::uintptr_t output;  // as bulk_target() gives it for the tile's corner
 
   __host__ __device__ static unsigned pitch_for(unsigned strip, std::size_t width) {
-    return strip == width ? strip : strip + per_vector - 1 + (width + 1) % per_vector;
+    constexpr unsigned unit = HasHalves ? halves_a_vector : per_vector;
+    return strip == width ? strip : strip + unit - 1 + (width + 1) % unit;
   }
   /// A warp's share of the cells.
   __host__ __device__ static unsigned share_of(const ColumnTiles& tiles) {
@@ -48,6 +52,10 @@ struct StripLoader {
       prepare_barriers<1>(&barriers[warp_id()]);
       SharedBuffer buffer{plane + skipped() * sizeof(Own), share_of(tiles), &barriers[warp_id()]};
       return load_slice<Own>(array, own_slice(), buffer, like + skipped() * sizeof(Own), meanwhile) - skipped();
+    }
+    constexpr bool are_halves = Elements<T, F, In>::in_memory && sizeof(T) == 2 && alignof(T) == 2;
+    if constexpr (are_halves && sizeof(Own) <= 4 && ptx::has_async_copy) {
+      if (has_margins(halves_a_vector)) return load_halves<Own>(array.in + seat.corner, plane, like, meanwhile);
     }
     Own* const cells = start_strip<Own>(array, plane, like);
     meanwhile();
@@ -111,15 +119,69 @@ struct StripLoader {
     }
   }
 
+  /// Vectors reach beyond the strip, which at the array's two ends they must not.
+  [[nodiscard]] __device__ bool has_margins(unsigned margin) const {
+    const std::size_t beyond = seat.corner + (seat.rows - 1) * tiles.layout.width + seat.columns + margin;
+    return seat.corner >= margin && beyond <= tiles.layout.count * tiles.layout.length * tiles.layout.width;
+  }
+
+  /// If the cells are wider than the halves, each row arrives at the start of its cells, and its warp then spreads it.
+  template <class Own, class T, class Meanwhile>
+  __device__ Own* load_halves(const T* in, unsigned char* plane, std::uintptr_t like,
+                              const Meanwhile& meanwhile) const {
+    constexpr bool spreads = sizeof(Own) > sizeof(T);
+    auto* const cells = reinterpret_cast<Own*>(plane + (spreads ? like % vector_bytes : misalignment(in)));
+    const std::size_t width = tiles.layout.width;
+    const unsigned early = misalignment(in + warp_id() * width) / sizeof(T);  // elements of the first vector
+    const unsigned down = warps * pitch() * (sizeof(Own) / sizeof(T));
+    T* const top = reinterpret_cast<T*>(cells + warp_id() * pitch());
+    T* const vectors = spreads ? top + (vector_bytes - misalignment(top)) % vector_bytes / sizeof(T) : top - early;
+    if (const unsigned column = lane_id() * halves_a_vector; column < early + seat.columns) {
+      const T* from = in + warp_id() * width - early + column;
+      T* to = vectors + column;
+#pragma unroll 4
+      for (unsigned row = warp_id(); row < seat.rows; row += warps, to += down) {
+        ptx::start_vector_copy(to, from);
+        from = ptx::as_base(from + warps * width);
+      }
+    }
+    meanwhile();
+    ptx::await_async_copies();
+    if constexpr (spreads) spread_rows(vectors + early + lane_id(), top + 2 * lane_id(), down);
+    return cells;
+  }
+
+  /// This lane has the half at `from` and the cell at `to`, and their like in each of its warp's rows, `down` apart.
+  template <class T>
+  __device__ void spread_rows(const T* from, T* to, unsigned down) const {
+    constexpr unsigned across = widest_strip / warp_size;
+    constexpr unsigned rows = 2;
+    __syncwarp();
+#pragma unroll 1
+    for (unsigned row = warp_id(); row < seat.rows; row += rows * warps, from += rows * down, to += rows * down) {
+      const auto exists = [&](unsigned i) {
+        return i % across * warp_size + lane_id() < seat.columns && row + i / across * warps < seat.rows;
+      };
+      Run<T, rows * across> held;
+#pragma unroll
+      for (unsigned i = 0; i < rows * across; ++i) {
+        if (exists(i)) held.item[i].value = from[i / across * down + i % across * warp_size];
+      }
+      __syncwarp();
+#pragma unroll
+      for (unsigned i = 0; i < rows * across; ++i) {
+        if (exists(i)) to[i / across * down + i % across * warp_size * 2] = held.item[i].value;
+      }
+    }
+  }
+
   template <class Own, class T, class F, class In>
   __device__ Own* start_strip(const Elements<T, F, In>& array, unsigned char* plane, std::uintptr_t like) const {
     const std::size_t width = tiles.layout.width;
     if constexpr (Elements<T, F, In>::in_memory && by_vectors && fills<T, Cell> && ptx::has_async_copy) {
       const T* const in = array.in + seat.corner;
       auto* const cells = reinterpret_cast<T*>(plane + (like = misalignment(in)));
-      // Vectors reach beyond the strip, which at the array's two ends they must not.
-      const std::size_t beyond = seat.corner + (seat.rows - 1) * width + seat.columns + per_vector;
-      if (seat.corner >= per_vector && beyond <= tiles.layout.count * tiles.layout.length * width) {
+      if (has_margins(per_vector)) {
         const int column = vector_start(cells, 0) + lane_id() * per_vector;
         if (column < static_cast<int>(seat.columns))
           down_column(in, cells, column, [](const T* from, T* to) { ptx::start_vector_copy(to, from); });

@@ -1,8 +1,6 @@
 // Wrong on purpose, in the ways that only a GPU kernel can be.
 #include <sumscan/implementation.hpp>
 
-#include "platform/cycles.cuh"
-
 namespace sumscan::bench {
 namespace {
 
@@ -25,7 +23,7 @@ __global__ void add_up(const float* in, std::size_t n, float* out, bool barrier)
 
 /// For about a minute and not for ever, so that a test that goes wrong cannot keep the GPU.
 __global__ void stall() {
-  repeat_for(100'000'000'000, [] { return true; });
+  for (int milliseconds = 0; milliseconds < 60'000; ++milliseconds) __nanosleep(1'000'000);
 }
 
 enum class Defect : std::uint8_t {

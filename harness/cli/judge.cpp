@@ -61,6 +61,7 @@ JudgeOptions options_for(const Request& request, const Sweep& chosen, const Valu
   if (chosen.contains("max_error")) options.max_error = std::stod(chosen.at("max_error").front());
   options.max_size = request.max_size;
   options.seed = request.seed;
+  options.diagnoses = !request.skips_diagnosis;
   options.repeat = [request](const Record& failed, const std::vector<Record>& rows, const Sampling& sampling) {
     Request sampled = request;
     sampled.sampling = sampling;

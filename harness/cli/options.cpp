@@ -234,6 +234,7 @@ void add_judging(CLI::App* command, Request& request) {
   command->preparse_callback([&](std::size_t /*arguments*/) { request.seed = fresh_seed(); });
   command->add_option("--seed", request.seed, "Seeds the sizes and inputs; usually a fresh one")->check(any_seed());
   command->add_flag("--sanitize", request.sanitize, "Also run compute-sanitizer's four tools");
+  command->add_flag("--no-diagnosis", request.skips_diagnosis, "Give a failure as it was found, which is quicker");
   command->add_flag("--json", request.as_json, "Print the verdicts as JSON");
   command->add_option("--csv", request.csv, "Also write them to this file, a row for each file of kernels");
   add_running(command, request);

@@ -48,6 +48,7 @@ struct Request {
   bool as_json = false;
   bool verbose = false;
   bool sanitize = false;
+  bool skips_diagnosis = false;
   std::size_t max_size = SIZE_MAX;
   std::size_t alignment = 1;
   std::string csv;

@@ -301,6 +301,7 @@ void Judge::note_failure(const Record& failed, const std::vector<Record>& group,
   };
   if (failure) return;
   failure = failure_in(failed);
+  if (!options_.diagnoses) return;
   // Each try at a hang would cost a time-out, and the others show only among several cases or in real timing.
   if (!sampling.verify_only || failed.stopped_for(reasons::hung) || failed.stopped_for(reasons::depends_on_settings))
     return;

@@ -20,6 +20,7 @@ struct JudgeOptions {
   /// The command that shows a failed row's failure again, among the rows of its problem.
   std::function<std::string(const Record& failed, const std::vector<Record>& rows, const Sampling& sampling)> repeat;
   bool emulates = false;
+  bool diagnoses = true;  // whether a failure is shrunk, and its fault sought
   Contract contract = {};
   /// For a kernel on a GPU: a runner that can emulate the case, and what a sanitizer finds in it.
   std::function<std::unique_ptr<Runner>(const Case& subject)> emulator_for = {};

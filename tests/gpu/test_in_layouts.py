@@ -11,7 +11,7 @@ pytestmark = pytest.mark.usefixtures("gpu")
 
 
 def test_the_judge_fails_each_planted_fault_for_its_own_reason(broken):
-    verdicts = json.loads(broken("judge --impl parts_gpu/* --json --max-size 2^17").stdout)
+    verdicts = json.loads(broken("judge --impl parts_gpu/* --json --max-size 2^17 --no-diagnosis").stdout)
     assert {entry["impl"].split("/")[1]: entry.get("reason_code") for entry in verdicts} == FAULTS_IN_PARTS
 
 

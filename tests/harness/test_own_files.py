@@ -69,6 +69,12 @@ def test_a_fault_is_named_with_the_sizes_that_show_it(sumscan, file, fault, kind
         assert "index 32: expected 33, got 1" in entry["reason"]
 
 
+def test_without_a_diagnosis_a_failure_names_no_fault(sumscan):
+    run = sumscan("judge --op sum", FILES / "sum.cu", f"-DFAULT=tail --no-diagnosis --json {SMALL}")
+    entry = verdict(run)
+    assert (run.status, entry["reason_code"], kinds(entry)) == (1, "wrong_output", [])
+
+
 @pytest.mark.parametrize(
     ("fault", "kind", "flag"), [("zeroed", "unzeroed_output", "--zeroed"), ("aligned", "misalignment", "--aligned 16")]
 )

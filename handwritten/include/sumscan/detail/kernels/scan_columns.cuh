@@ -91,7 +91,7 @@ ColumnTiles tiles_to_scan(const Columns& layout, bool overlaps) {
   constexpr std::size_t plane_bytes =
       larger(sizeof(ScanCell<Problem>), sizeof(typename Problem::Value) / Problem::Input::arrays);
   const unsigned usual =
-      ColumnTiles::usual_strip(layout, layout.width >= tuning::wide_matrix(sizeof(LastItem<typename Problem::Input>))
+      ColumnTiles::usual_strip(layout, layout.width > tuning::wide_matrix(sizeof(LastItem<typename Problem::Input>))
                                            ? plane_bytes
                                            : plane_bytes * Problem::Input::arrays);
   // Strips of a few sectors would lose more by an overlap than they gain.

@@ -211,12 +211,18 @@ Cases batches(const Entrant& entrant, Random& random) {
       layouts.push_back({entrant.layout, usual_layout(entrant.layout).spread, size, small_width_for(entrant)});
   }
   Cases cases;
-  for (const Layout& layout : layouts) {
-    Case& study =
-        cases.emplace_back(entrant.case_at(2 * layout.size * layout.width + random_size(most - 4, most - 2, random)));
+  const auto add = [&](const Layout& layout, std::size_t n) {
+    Case& study = cases.emplace_back(entrant.case_at(n));
     study.problem.layout = layout;
     study.problem.data = Data::normal;
     study.checking.runs = 2;
+  };
+  for (const Layout& layout : layouts)
+    add(layout, 2 * layout.size * layout.width + random_size(most - 4, most - 2, random));
+  // These small batches hold a kernel to its claim where --max-size leaves out the others.
+  for (const std::size_t size : {12, 37, 200}) {
+    const Layout layout{entrant.layout, usual_layout(entrant.layout).spread, size, small_width_for(entrant)};
+    add(layout, 20 * size * layout.width);
   }
   return cases;
 }

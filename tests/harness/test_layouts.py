@@ -182,3 +182,12 @@ def test_a_failure_on_the_users_offsets_is_repeated_with_them(broken, tmp_path):
         run.stdout.split("repeat: ")[1].splitlines()[0], shell=True, capture_output=True, check=False
     )
     assert (run.status, again.returncode) == (1, 1)
+
+
+@pytest.mark.parametrize("max_size", ["2^9", "2^11", "2^13"])
+def test_a_claim_of_batch_invariance_is_tried_below_any_max_size(broken, max_size):
+    for seed in range(5):
+        run = broken(
+            f"judge --impl parts_cpu/splits_few_rows --max-size {max_size} --seed {seed} --no-diagnosis --json"
+        )
+        assert json.loads(run.stdout)[0].get("reason_code") == "depends_on_batch", seed

@@ -282,7 +282,7 @@ void scan_strips_at_every_alignment(const Columns& columns, std::size_t step = 1
   auto expected =
       scans_of(shape, values, {}, std::optional<Out>(), [](Out a, Out b) { return static_cast<Out>(a + b); });
   expected.push_back(static_cast<Out>(~0U));
-  for (std::size_t offsets = 0; offsets < 8 * 16 / sizeof(In); offsets += step) {
+  for (std::size_t offsets = 0; offsets < 16 / sizeof(In) * 8; offsets += step) {
     const DeviceArray<In> in(values, offsets / 8);
     const DeviceArray<Out> out(shape.elements + 1, offsets % 8);
     check(inclusive_scan(workspace, in.data(), out.data(), shape.layout));

@@ -180,7 +180,7 @@ std::optional<cudaError_t> launch_direct([[maybe_unused]] const Columns& layout,
     const std::size_t most = Scans ? tuning::direct_column_scan(Direct::items) : tuning::direct_column_reduction;
     if (n > most || columns_are_short<Scans>(layout)) return std::nullopt;
     const auto shape = Scans ? DirectStrips::of(layout, Direct::items, std::nullopt)
-                             : DirectStrips::of(layout, tuning::loads_in_flight(sizeof(problem.source[0])),
+                             : DirectStrips::of(layout, tuning::loads_in_flight(sizeof(typename Problem::Input::Value)),
                                                 tuning::threads_in_a_wave / Direct::block);
     if (shape) {
       return launch(direct_columns_kernel<Scans, Problem>, Grid(layout.count * shape->strips.value, shape->tiles),

@@ -62,8 +62,10 @@ struct DirectSegments {
       const auto in = from(problem.source, index_of(0));
       const int step = Scans && problem.reverse ? -1 : 1;
 #pragma unroll
-      for (unsigned i = 0; i < items; ++i)
-        loaded.item[i].value = in[std::ptrdiff_t{static_cast<int>(smaller(cell(i), tile.count - 1)) * step}];
+      for (unsigned i = 0; i < items; ++i) {
+        const int index = static_cast<int>(smaller(cell(i), tile.count - 1)) * step;
+        loaded.item[i].value = in[std::ptrdiff_t{index}];
+      }
     }
     meanwhile();
     if (!warp_is_busy()) return;

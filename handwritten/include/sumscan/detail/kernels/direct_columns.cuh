@@ -17,6 +17,7 @@ struct DirectColumns {
   static constexpr unsigned fan = DirectStrips::fan;
   static constexpr unsigned block = tuning::direct_block;
   static constexpr unsigned items = tuning::direct_run(sizeof(Value));
+  using Tile = Run<Value, block * items>;
 
   const Problem& problem;
   const Mailbox<Value>& mailbox;
@@ -139,7 +140,7 @@ struct DirectColumns {
   /// The tiers of a narrow matrix would each store a small part of a sector. Its tiles are consecutive elements.
   __device__ void store_through_cells(const Run<Value, items>& run, unsigned count, unsigned first,
                                       unsigned step) const {
-    __shared__ Run<Value, block * items> cells;
+    auto& cells = *reinterpret_cast<Tile*>(dynamic_shared_memory());
     const unsigned lowest = index_of(problem.reverse ? top + rows - 1 : top) - column;
 #pragma unroll
     for (unsigned i = 0; i < items; ++i) {
@@ -184,7 +185,8 @@ std::optional<cudaError_t> launch_direct([[maybe_unused]] const Columns& layout,
                                                 tuning::threads_in_a_wave / Direct::block);
     if (shape) {
       return launch(direct_columns_kernel<Scans, Problem>, Grid(layout.count * shape->strips.value, shape->tiles),
-                    Direct::block, 0, stream, Mailbox<typename Problem::Value>{scratch}, *shape, problem);
+                    Direct::block, Scans ? sizeof(typename Direct::Tile) : 0, stream,
+                    Mailbox<typename Problem::Value>{scratch}, *shape, problem);
     }
   }
   return std::nullopt;

@@ -8,6 +8,7 @@
 #include <sumscan/detail/operands/part_problem.cuh>
 #include <sumscan/detail/threads/segmented.cuh>
 #include <sumscan/detail/tiles/bunches.cuh>
+#include <sumscan/detail/tiles/loader.cuh>
 #include <sumscan/detail/tiles/run_outputs.cuh>
 #include <sumscan/tuning/speed.cuh>
 
@@ -25,6 +26,7 @@ struct DirectSegments {
   using Cut = Bunches<block * items>;
   using Box = Mailbox<Value, words_per_line>;
 
+  /// This is dynamic shared memory, since a debug link adds up the static arrays of several kernels.
   struct Shared {
     Run<Value, block * items> cells;
     unsigned end_flags[block];
@@ -172,8 +174,7 @@ template <bool Scans, class Problem, class Direct = DirectSegments<Scans, Proble
 __global__ __launch_bounds__(tuning::direct_block, within_limits(4, tuning::direct_block)) void direct_segments_kernel(
     const typename Direct::Box mailbox, const typename Direct::Cut bunches, const Problem problem) {
   using L = typename Direct::L;
-  __shared__ Storage<typename Direct::Shared> storage;
-  auto& shared = storage.value;
+  auto& shared = *reinterpret_cast<typename Direct::Shared*>(dynamic_shared_memory());
   const typename Direct::S join{L(problem.combine)};
   take_turn_in_stream(gridDim.x <= tuning::brief_blocks, [] {});
   const Ticket ticket = threadIdx.x == 0 ? mailbox.take_ticket() : Ticket{};
@@ -224,8 +225,8 @@ std::optional<cudaError_t> launch_direct([[maybe_unused]] const Segments<Offset>
     using Direct = DirectSegments<Scans, Problem>;
     if (Direct::Cut::can_cut(segments)) {
       const auto bunches = Direct::Cut::of(segments, problem.reverse);
-      return launch(direct_segments_kernel<Scans, Problem>, bunches.count + bunches.helpers(), Direct::block, 0, stream,
-                    typename Direct::Box{scratch}, bunches, problem);
+      return launch(direct_segments_kernel<Scans, Problem>, bunches.count + bunches.helpers(), Direct::block,
+                    sizeof(typename Direct::Shared), stream, typename Direct::Box{scratch}, bunches, problem);
     }
   }
   return std::nullopt;

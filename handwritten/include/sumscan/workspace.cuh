@@ -15,7 +15,7 @@ class Workspace {
   /// Allocates on the current device. On failure, status() and every call return the cause.
   explicit Workspace(std::size_t max_n) : max_n_(max_n) { allocate(); }
 
-  /// The same, with the spare memory that Indices or a wide layout of these sizes needs. Its arrays are not read.
+  /// This also allocates the spare memory that Indices or a wide layout of these sizes needs. Its arrays are not read.
   template <class Layout, detail::IfNeedsSpare<Layout> = 0>
   explicit Workspace(const Layout& layout) : max_n_(detail::numbers_in(layout)), spare_bytes_(spare_bytes_for(layout)) {
     allocate();

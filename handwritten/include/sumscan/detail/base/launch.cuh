@@ -43,7 +43,7 @@ constexpr bool is_debug_build = true;
 constexpr bool is_debug_build = false;
 #endif
 
-/// For __launch_bounds__: the blocks wanted on a multiprocessor, as far as this build can have them.
+/// Limits the blocks that __launch_bounds__ asks for on a multiprocessor to what this build can have.
 constexpr int within_limits(int blocks, int block) {
   return is_debug_build ? 1 : smaller(blocks, (ptx::architecture >= 800 ? 1536 : 1024) / block);
 }

@@ -120,7 +120,7 @@ struct FloatExtreme {
   __host__ __device__ static Value reorder(Value bits) { return bits < 0 ? bits ^ Min::identity<Value> : bits; }
 };
 
-/// The same for floats that stay floats, which saves turning each into an integer and back.
+/// Here floats stay floats, which saves turning each into an integer and back.
 template <class T, class Op>
 struct NativeExtreme : BuiltInMonoid<T, Op> {
   static constexpr bool monotonic = false;

@@ -78,7 +78,6 @@ __device__ inline void store_vector(void* address, const unsigned* words) {
                : "memory");
 }
 
-/// The same in shared memory.
 __device__ inline void store_shared_vector(void* address, uint4 words) {
   asm volatile("st.shared.v4.u32 [%0], {%1, %2, %3, %4};" ::"r"(shared_address(address)), "r"(words.x), "r"(words.y),
                "r"(words.z), "r"(words.w)
@@ -166,7 +165,7 @@ __device__ void start_async_copy(void* to, const void* from, bool wanted) {
                : "memory");
 }
 
-/// The same for 16 aligned bytes. These bypass L1, whose few lines limit the other copies in flight.
+/// Copies of 16 aligned bytes bypass L1, whose few lines limit the other copies in flight.
 __device__ inline void start_vector_copy(void* to, const void* from) {
   asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared_address(to)), "l"(from) : "memory");
 }

@@ -129,7 +129,7 @@ auto undirected(const Layout& layout) {
   }
 }
 
-/// For a monoid that needs no initial value, even where there are no elements.
+/// The monoid needs no initial value, even where there are no elements.
 template <class M, class In, class Sink, class Layout>
 cudaError_t reduce_floats(Workspace& workspace, const In& in, const Sink& sink, const Layout& layout,
                           cudaStream_t stream) {

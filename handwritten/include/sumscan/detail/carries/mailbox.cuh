@@ -19,12 +19,12 @@ __device__ inline unsigned stamp_after(unsigned stamp, unsigned steps) {
   return stamp + steps + (steps > last_stamp - stamp ? 1 : 0);
 }
 
-/// It stays one word until it is used, since taking it apart waits for it to arrive.
+/// A ticket stays one word until it is used, since taking it apart waits for it to arrive.
 struct Ticket {
   std::uint64_t word;
 
   [[nodiscard]] __device__ unsigned stamp() const { return static_cast<unsigned>(word); }
-  /// Of the blocks that took theirs before.
+  /// So many blocks took their tickets before this one.
   [[nodiscard]] __device__ unsigned number() const { return static_cast<unsigned>(word >> 32U); }
 };
 
@@ -195,7 +195,8 @@ struct Mailbox {
     advance(stamp);
   }
 
-  // The same in steps, for a launch in which no block hears from all the others, and not every slot is used.
+  // The rest does what close() does in steps, for a launch in which no block hears from all the others, and not every
+  // slot is used.
 
   /// A thread of each block calls this in place of read_stamp(). Whichever gets the last ticket advances the stamp.
   [[nodiscard]] __device__ Ticket take_ticket() const {
@@ -225,7 +226,8 @@ struct Mailbox {
     const unsigned stamp = ticket.stamp();
     advance(stamp);
     // A word that the launch cannot use needs no look, which would take a trip to memory.
-    stamp % scratch.words < slots* stride ? sweep(stamp, stamp) : ptx::store_relaxed(due_word(stamp), 0);
+    if (stamp % scratch.words >= slots * stride) return ptx::store_relaxed(due_word(stamp), 0);
+    sweep(stamp, stamp);
   }
 };
 

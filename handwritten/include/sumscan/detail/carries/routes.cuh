@@ -6,7 +6,7 @@
 namespace sumscan::detail {
 namespace {
 
-/// One launch's share of a scan. A scan too long for its workspace takes several, and each leaves the next a carry-in.
+/// A scan too long for its workspace takes several launches. Each scans a chunk, and leaves the next a carry-in.
 template <class M>
 struct Chunk {
   std::size_t first_tile;
@@ -35,7 +35,7 @@ __device__ Prefix<M> add_earlier_tiles(const Padded<M>& padded, Maybe<M> start, 
   return Prefix<M>::of(padded, start, group_totals.of[own_group].value);
 }
 
-/// For up to Block tiles, in one hop: each tile reads the totals of all before it.
+/// This route serves up to Block tiles, in one hop: each tile reads the totals of all before it.
 template <int Block, class M>
 struct DirectRoute {
   using Value = typename M::Value;
@@ -77,8 +77,8 @@ struct DirectRoute {
   }
 };
 
-/// For any number of tiles, in two hops: an extra block, the scanner, scans the totals as they arrive and posts the
-/// carries. A slot has few readers, so polling stays cheap however many tiles wait.
+/// This route serves any number of tiles, in two hops: an extra block, the scanner, scans the totals as they arrive and
+/// posts the carries. A slot has few readers, so polling stays cheap however many tiles wait.
 ///
 /// With RowScratch, each row of the grid is a scan of its own, with its own scanner.
 template <int Block, class M, class Memory>
@@ -92,7 +92,7 @@ struct ScannerRoute {
   Box mailbox;  // of the totals, which the carries follow
   Chunk<M> chunk;
 
-  /// Of a carry in two parts, the first is the same all along a group. This many tiles share one copy of it.
+  /// The first part of a two-part carry is the same all along a group. This many tiles share one copy of it.
   static constexpr unsigned sharers = 8;
 
   /// The slots that the carries of so many tiles take.

@@ -25,7 +25,7 @@ struct Scratch {
   unsigned words;
 };
 
-/// The same, shared out among the rows of a grid.
+/// This scratch is shared out among the rows of a grid.
 struct RowScratch : Scratch {
   unsigned row_words;
 };

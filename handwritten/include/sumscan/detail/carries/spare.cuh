@@ -71,7 +71,7 @@ struct alignas(8) SortEntry {
 };
 
 constexpr unsigned sort_tile = tuning::sort_block * tuning::sort_items;
-/// One more than its bits can spell, for the indices that are out of range.
+/// There is one digit more than the bits can spell, for the indices that are out of range.
 constexpr unsigned most_digits = (1U << tuning::most_digit_bits) + 1;
 
 struct SortArrays {

@@ -28,7 +28,7 @@ __device__ inline double rounding_error(double a, double b, double sum) {
   return (a - (sum - taken)) + __dsub_rn(b, taken);
 }
 
-/// For terms that fill a double: a plain sum, and a running sum of its rounding errors.
+/// Terms that fill a double get a plain sum, and a running sum of its rounding errors.
 template <class Errors>
 struct Longer {
   static constexpr int parts = Errors::parts + 1;
@@ -58,8 +58,8 @@ struct Longer {
   [[nodiscard]] __device__ double part(int index) const { return index == 0 ? sum : errors.part(index - 1); }
 };
 
-/// Of the doubles on either side of a + b, the odd one. It is never a tie at a coarser precision, and so it rounds to
-/// that as a + b does.
+/// Returns the odd one of the doubles on either side of a + b. It is never a tie at a coarser precision, and so it
+/// rounds to that as a + b does.
 __device__ inline double rounded_to_odd(double a, double b) {
   const double below = __dadd_rd(a, b);
   return __double2loint(below) % 2 != 0 ? below : __dadd_ru(a, b);

@@ -1,4 +1,4 @@
-// From the totals of a tally's bins to the nearest float or double.
+// Rounds the totals of a tally's bins to the nearest float or double.
 #pragma once
 
 #include <limits>
@@ -14,7 +14,8 @@ struct Leading {
   bool negative = false;
 };
 
-/// Of the sum of total_of(r) * 256^r from `first` to `last`, or of its negation; meaningless if that is negative.
+/// The number is the sum of total_of(r) * 256^r from `first` to `last`, or its negation. If it is negative, the result
+/// means nothing.
 template <class TotalOf>
 __device__ Leading leading_bytes(const TotalOf& total_of, int first, int last, bool negated) {
   Leading leading;

@@ -51,7 +51,7 @@ struct Significand {
   }
 };
 
-/// For terms from 2^Least up to 2^Most in size. Lanes share copies where a copy each would not fit. A term is added in
+/// The terms are from 2^Least to 2^Most in size. Lanes share copies where a copy each would not fit. A term is added in
 /// pieces of so many bytes, which leaves the rest of a cell for carries.
 template <int Least, int Most, int Copies = warp_size, int PieceBytes = 2>
 struct Tally {

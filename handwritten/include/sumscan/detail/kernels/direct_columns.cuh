@@ -125,10 +125,9 @@ struct DirectColumns {
       run.item[i].value = local.extended(run.item[i - 1].value, loaded.item[i].value, i);
 
     const Prefix<M> before = scan_tiers(padded.wrap(run.item[items - 1].value));
-    with_outputs(problem, await_carry(), before, [&](const auto& output) {
+    auto output = outputs_of_run(problem, await_carry(), before);
 #pragma unroll
-      for (auto& total : run.item) total.value = output(total.value, true, false);
-    });
+    for (auto& total : run.item) total.value = output(total.value, true, false);
     if (strip < tuning::least_direct_strip && shape.strips.value == 1)
       return store_through_cells(run, count, first, step);
 #pragma unroll

@@ -131,11 +131,10 @@ struct DirectSegments {
   __device__ void store_scan(unsigned flags, Run<Value, items> run, const Prefix<L>& tiles,
                              const Prefix<L>& threads) const {
     const unsigned first_part = flags ^ (flags - 1);  // a bit for each of its elements
-    with_outputs(problem, tiles, threads, [&](const auto& output) {
+    auto output = outputs_of_run(problem, tiles, threads);
 #pragma unroll
-      for (unsigned i = 0; i < items; ++i)
-        own_cells()[i].value = output(run.item[i].value, (first_part >> i & 1U) != 0, (flags >> i & 1U) != 0);
-    });
+    for (unsigned i = 0; i < items; ++i)
+      own_cells()[i].value = output(run.item[i].value, (first_part >> i & 1U) != 0, (flags >> i & 1U) != 0);
     __syncwarp();
 #pragma unroll
     for (unsigned i = 0; i < items; ++i) run.item[i] = shared.cells.item[cell(i)];

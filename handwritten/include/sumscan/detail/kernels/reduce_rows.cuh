@@ -105,7 +105,7 @@ cudaError_t reduce_layout(const Rows& rows, const Problem& problem, Scratch scra
   constexpr unsigned pack_size = Pack<LastItem<Source>>::size;
   constexpr bool is_costly =
       adds_up_runs<typename Problem::Monoid> && sizeof(typename Problem::Value) > 2 * sizeof(LastItem<Source>);
-  RowShape shape = shape_to_reduce(rows.width, bytes, sizeof(LastItem<Source>), pack_size, is_costly);
+  RowShape shape = shape_to_reduce(rows.width, Source::arrays, bytes, sizeof(LastItem<Source>), pack_size, is_costly);
   if (shape.slices == 1) {
     int multiprocessors = 0;
     if (const cudaError_t error = count_multiprocessors(multiprocessors)) return error;

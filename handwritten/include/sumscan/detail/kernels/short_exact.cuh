@@ -7,7 +7,7 @@
 namespace sumscan::detail {
 namespace {
 
-/// One block, in which each thread takes `Count` terms. They are loaded one by one, so any alignment will do.
+/// Each thread of the only block takes `Count` terms. They are loaded one by one, so any alignment will do.
 template <int Count, class Source, class Sink>
 __global__ __launch_bounds__(exact_threads) void short_exact_kernel(const Source source, const Sink sink,
                                                                     const unsigned n) {

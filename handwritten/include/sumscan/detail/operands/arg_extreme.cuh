@@ -37,7 +37,8 @@ struct ArgExtreme {
 
 constexpr std::size_t most_packed_elements = INT32_MAX;
 
-/// The same for 1 to most_packed_elements numbers of up to 4 bytes, as two integers that a warp can reduce in hardware.
+/// This monoid serves 1 to most_packed_elements numbers of up to 4 bytes, as two integers that a warp can reduce in
+/// hardware.
 template <class T, class Op>
 struct PackedArgExtreme {
   using Number = Computed<T>;
@@ -90,7 +91,7 @@ struct Numbered : Source {
     return {Source::template load<How>(pack), pack};
   }
 
-  /// Of packs that lie Stride apart. Their order is known and their places are small, which saves most of M's work.
+  /// The packs lie Stride apart. Their order is known and their places are small, which saves most of M's work.
   template <class M, unsigned Stride, int Packs>
   [[nodiscard]] __device__ typename M::Value best_of(const Loaded* loaded) const {
     constexpr unsigned size = Source::Loaded::size;

@@ -66,7 +66,7 @@ auto products_of(const A& a, const B& b) {
   }
 }
 
-/// For results of type T.
+/// T is the type of the results.
 template <class T, class Out>
 auto sink_for(const Out& out) {
   static_assert(std::is_trivially_destructible_v<Out>, "pass a pointer or an iterator, not a container");

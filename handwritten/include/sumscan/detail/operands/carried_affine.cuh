@@ -24,7 +24,7 @@ struct CarriedAffine {
   T offset;
   int exponents;
 
-  /// Of a thread's own elements, for each of which steps(take) calls take(step).
+  /// Joins a thread's own elements, for each of which steps(take) calls take(step).
   template <class Steps>
   __device__ static CarriedAffine of_steps(const Steps& steps) {
     Affine<T> boosted{boosted_one, 0};

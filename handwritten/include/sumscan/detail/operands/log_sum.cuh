@@ -10,7 +10,7 @@ namespace {
 __device__ inline float exponential(float x) { return ptx::power_of_two(x * 1.44269504F); }
 __device__ inline double exponential(double x) { return exp(x); }
 
-/// For x that is not negative. The GPU's logarithm is accurate from 2 on, and a minimax polynomial serves below that.
+/// x must not be negative. The GPU's logarithm is accurate from 2 on, and a minimax polynomial serves below that.
 __device__ inline float log_of_one_plus(float x) {
   float series = 0.00536482874F;
   for (const float coefficient :

@@ -24,7 +24,7 @@ struct WideAffine {
   int exponent = 0;
   int lowest = 0;  // the least exponent that the slope has had while it was finite
 
-  /// Of one step, or of steps that never make the state grow. Their slope is step.slope * 2^scale.
+  /// Takes one step, or several that never make the state grow. Their slope is step.slope * 2^scale.
   __device__ static WideAffine of(const Affine<T>& step, int scale = 0) {
     int exponent = 0;
     const T significand = 2 * frexp(step.slope, &exponent);
@@ -44,7 +44,7 @@ struct WideAffine {
             isfinite(significand) ? smaller(lowest, exponent + then.lowest) : lowest};
   }
 
-  /// With exponents that `scaled` can take. A slope that is too large stays infinite, as a loop's state would.
+  /// Limits the exponents to those that `scaled` takes. Too large a slope stays infinite, as a loop's state would.
   [[nodiscard]] __device__ WideAffine limited() const {
     return {exponent > beyond ? significand * INFINITY : significand, offset,
             smaller(larger(exponent, -beyond), +beyond), larger(lowest, -beyond)};

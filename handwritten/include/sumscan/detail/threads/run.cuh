@@ -102,7 +102,7 @@ __device__ Maybe<L> walk_run(const L& local, const At& at, unsigned first, unsig
   return pick((starts & 1U) != 0, Padded<L>(local).identity(), Padded<L>::wrap(total.value));
 }
 
-/// The same for a run of one element or more, in which no part ends.
+/// Walks a run of one element or more in which no part ends. Without the flags, an element takes fewer instructions.
 template <class L, class At, class Visit>
 __device__ void walk_open_run(const L& local, const At& at, unsigned length, const Visit& visit, bool continues,
                               Storage<typename L::Value> total) {

@@ -8,7 +8,7 @@
 #pragma once
 
 #include <sumscan/detail/operands/pack.cuh>
-#include <sumscan/layouts.cuh>
+#include <sumscan/detail/tiles/offset_array.cuh>
 #include <sumscan/tuning/bits.cuh>
 
 namespace sumscan::detail {
@@ -24,12 +24,11 @@ struct BunchTile {
   bool is_last;
 };
 
-/// A tile has up to Cells elements. For a reverse scan, it describes the segments of the mirrored array.
+/// A tile has up to Cells elements.
 template <unsigned Cells>
 struct Bunches {
   static constexpr unsigned most_segments = tuning::direct_marks * tuning::direct_block;  // in a bunch
-  const unsigned* offsets;  // This is the lower word of the first offset.
-  int step;                 // The next offset lies so many words on.
+  OffsetArray offsets;
   unsigned segments;
   unsigned n;
   unsigned size;
@@ -44,15 +43,11 @@ struct Bunches {
 
   template <class Offset>
   static Bunches of(const Segments<Offset>& layout, bool reverse) {
-    const auto [offsets, count, n] = layout;
-    constexpr int words = sizeof(Offset) / sizeof(unsigned);
+    const std::size_t count = layout.count;
+    const std::size_t n = layout.n;
     const std::size_t that_fill = count * Cells * tuning::bunch_percent(n / Cells) / 100 / n;
     const auto size = static_cast<unsigned>(larger<std::size_t>(smaller<std::size_t>(that_fill, most_segments), 1));
-    Bunches bunches{reinterpret_cast<const unsigned*>(offsets + (reverse ? count : 0)),
-                    reverse ? -words : words,
-                    static_cast<unsigned>(count),
-                    static_cast<unsigned>(n),
-                    size,
+    Bunches bunches{OffsetArray::of(layout, reverse), static_cast<unsigned>(count), static_cast<unsigned>(n), size,
                     static_cast<unsigned>(divide_up(count, size))};
     while (bunches.count > tuning::direct_block && bunches.count > 1U << 2 * bunches.search_shift)
       ++bunches.search_shift;
@@ -62,12 +57,8 @@ struct Bunches {
   [[nodiscard]] __host__ __device__ unsigned helpers() const { return n > Cells ? (n + Cells - 2) / Cells : 0; }
   [[nodiscard]] __device__ bool is_helper() const { return blockIdx.x >= count; }
 
-  [[nodiscard]] __device__ const unsigned* offset_of(unsigned segment) const {
-    return offsets + static_cast<std::ptrdiff_t>(static_cast<int>(segment) * step);
-  }
   [[nodiscard]] __device__ unsigned start_of(unsigned segment) const {
-    const unsigned offset = *offset_of(segment);
-    return smaller(step < 0 ? n - offset : offset, n);
+    return smaller(offsets.start_of(segment, n), n);
   }
 
   /// The last bunch that starts no later than the element. The whole block finds it, in one step or two.
@@ -92,7 +83,7 @@ struct Bunches {
     const unsigned begin = start_of(first_segment);
     const unsigned end = start_of(first_segment + some);
     if (threadIdx.x * offsets_a_line < some)
-      ptx::prefetch_line(offset_of(first_segment + threadIdx.x * offsets_a_line));
+      ptx::prefetch_line(offsets.address_of(first_segment + threadIdx.x * offsets_a_line));
     const unsigned number = is_helper() ? (sought - begin) / Cells + 1 : 0;
     const unsigned first = begin + number * Cells;
     const unsigned elements = is_helper() && sought < begin ? 0 : left_of(end, first, Cells);

@@ -11,7 +11,7 @@
 namespace sumscan::detail {
 namespace {
 
-/// One thread's place.
+/// A seat is one thread's place in a tile.
 struct ColumnSeat {
   unsigned column;  // in the strip
   unsigned tier;

@@ -23,7 +23,7 @@ class PartEnds {
   [[nodiscard]] __device__ unsigned count() const { return count_; }
   [[nodiscard]] __device__ bool are_few() const { return count_ <= Batch * warp_size; }
 
-  /// For few ends: lane l gets the elements at ends l, l + 32 and so on.
+  /// Where ends are few, lane l gets the elements at ends l, l + 32 and so on.
   template <class T, class Cell>
   __device__ Run<T, Batch> gather(const Cells<T, Cell>& cells) const {
     Run<T, Batch> values;

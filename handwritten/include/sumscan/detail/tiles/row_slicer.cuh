@@ -38,7 +38,7 @@ struct RowShape {
     return {SmallDivisor(std::size_t{warp_size} * pitch), SmallDivisor(warp_size), pitch, 1, slices};
   }
 
-  /// Of a slice, whose rows or pieces have this width.
+  /// Counts the cells of a slice whose rows or pieces have this width.
   [[nodiscard]] __host__ __device__ unsigned cells(std::size_t width) const {
     const auto elements = static_cast<unsigned>(rows * width);
     return larger(pitch, (elements + bundle.into(elements) * padding + warp_size - 1) / warp_size) * warp_size;
@@ -59,7 +59,7 @@ struct RowShape {
   }
 };
 
-/// For runs of up to `longest` elements, which is odd.
+/// A run has up to `longest` elements, an odd number.
 inline RowShape shape_with_runs(std::size_t width, unsigned longest) {
   const std::size_t runs = divide_up(width, longest);
   if (runs > warp_size) return RowShape::in_pieces(width, longest);
@@ -118,11 +118,11 @@ inline RowShape shape_to_scan(std::size_t width, unsigned bytes, unsigned cell_b
 
 /// The fewest lanes, a power of two, and then the shortest runs, that have no harmful conflicts. If totals are costly
 /// to join, rows of whole packs are padded instead of taking more lanes.
-inline RowShape shape_to_reduce(std::size_t width, unsigned bytes, unsigned item_bytes, unsigned pack_size,
+inline RowShape shape_to_reduce(std::size_t width, int arrays, unsigned bytes, unsigned item_bytes, unsigned pack_size,
                                 bool is_costly) {
   const unsigned unit = width % pack_size == 0 ? pack_size : 1;
   const unsigned step = larger(unit, 4 / item_bytes);
-  const unsigned longest = (tuning::row_reduce_run_bytes(bytes > item_bytes ? 2 : 1) / bytes / step | 1U) * step;
+  const unsigned longest = (tuning::row_reduce_run_bytes(arrays) / bytes / step | 1U) * step;
   for (unsigned lanes = 1; lanes <= warp_size; lanes *= 2) {
     const std::size_t least = divide_up(width, std::size_t{lanes} * step) * step;
     for (std::size_t pitch = least; pitch <= smaller<std::size_t>(least + (lanes > 1 ? 3 * step : 0), longest);

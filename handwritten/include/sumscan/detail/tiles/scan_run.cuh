@@ -93,12 +93,11 @@ struct ScanRun {
            Carry::resumed(for_carries(problem.combine)(tiles.part[0], threads.part[0])));
     } else {
       const unsigned first_part = place.ends == 0 ? UINT32_MAX : first_closed_by(place.ends);
-      with_outputs(problem, tiles, threads, [&](const auto& output) {
-        const auto visit = [&](unsigned i, const Value& total, bool is_end) {
-          put(i, output(total, !MayEnd || i < first_part, is_end));
-        };
-        walk(visit, false, blank<Value>());
-      });
+      auto output = outputs_of_run(problem, tiles, threads);
+      const auto visit = [&](unsigned i, const Value& total, bool is_end) {
+        put(i, output(total, !MayEnd || i < first_part, is_end));
+      };
+      walk(visit, false, blank<Value>());
     }
   }
 };

@@ -11,8 +11,8 @@
 #pragma once
 
 #include <sumscan/detail/tiles/end_flags.cuh>
+#include <sumscan/detail/tiles/offset_array.cuh>
 #include <sumscan/detail/tiles/scan_run.cuh>
-#include <sumscan/layouts.cuh>
 #include <sumscan/tuning/speed.cuh>
 
 namespace sumscan::detail {
@@ -29,10 +29,8 @@ struct SegmentSpan {
   bool starts_midway;  // in a segment
 };
 
-/// For a reverse scan, it describes the segments of the mirrored array.
 struct SegmentSlicer {
-  const unsigned* offsets;  // This is the lower word of the first offset.
-  int step;                 // The next offset lies so many words on.
+  OffsetArray offsets;
   std::size_t count;
   std::size_t n;
   unsigned capacity;     // of a slice
@@ -46,17 +44,14 @@ struct SegmentSlicer {
   template <class Offset>
   static SegmentSlicer of(const Segments<Offset>& segments, bool reverse, unsigned cells, std::size_t longest,
                           unsigned mark_places) {
-    const auto [offsets, count, n] = segments;
-    const auto* const first = reinterpret_cast<const unsigned*>(offsets + (reverse ? count : 0));
-    constexpr int words = sizeof(Offset) / sizeof(unsigned);
-    SegmentSlicer slicer{first, reverse ? -words : words, count, n, cells, mark_places};
+    SegmentSlicer slicer{OffsetArray::of(segments, reverse), segments.count, segments.n, cells, mark_places};
     const std::size_t short_span =
         larger(slicer.places() / tuning::slices_to_fill_a_gpu, std::size_t{tuning::shortest_run} * warp_size);
     const unsigned least_slack = smaller<unsigned>(tuning::least_segment_slack, cells / 8);
     slicer.span = static_cast<unsigned>(smaller(larger<std::size_t>(longest, cells - least_slack), short_span));
     slicer.slack = larger(cells - smaller(slicer.span, cells), least_slack);
-    while (std::size_t{warp_size} << slicer.search_shift <= count) ++slicer.search_shift;
-    slicer.lookahead = count / slicer.slices() * tuning::segment_lookahead_slices;
+    while (std::size_t{warp_size} << slicer.search_shift <= segments.count) ++slicer.search_shift;
+    slicer.lookahead = segments.count / slicer.slices() * tuning::segment_lookahead_slices;
     return slicer;
   }
 
@@ -68,33 +63,27 @@ struct SegmentSlicer {
   __device__ static bool cuts_parts() { return true; }
 
   template <class Index>
-  [[nodiscard]] __device__ const unsigned* offset_of(Index segment) const {
-    return ptx::as_base(offsets + static_cast<std::ptrdiff_t>(static_cast<std::make_signed_t<Index>>(segment)) * step);
-  }
-
-  template <class Index>
   [[nodiscard]] __device__ Index start_of(Index segment) const {
-    const unsigned* const words = offset_of(segment);
-    Index offset = words[0];
-    if constexpr (sizeof(Index) > 4) offset = ptx::join_words(words[0], step % 2 == 0 ? words[1] : 0);
-    return step < 0 ? static_cast<Index>(n) - offset : offset;
+    return offsets.start_of(segment, static_cast<Index>(n));
   }
 
   /// Returns a function from j to the lower word of the offset that ends the cursor's j-th segment. Inside a span, that
   /// is enough.
   // NOLINTNEXTLINE(modernize-use-nodiscard): for the host, CUDA 12 makes this return void.
   __device__ auto words_from(const Cursor& cursor) const {
-    return [first = offset_of(cursor.segment + 1), words = step](int j) {
+    return [first = ptx::as_base(offsets.address_of(cursor.segment + 1)), words = offsets.step](int j) {
       return first[static_cast<std::ptrdiff_t>(j * words)];
     };
   }
 
-  [[nodiscard]] __device__ unsigned offsets_a_line() const { return step % 2 == 0 ? line_bytes / 8 : line_bytes / 4; }
+  [[nodiscard]] __device__ unsigned offsets_a_line() const {
+    return offsets.has_upper_words() ? line_bytes / 8 : line_bytes / 4;
+  }
 
   /// A whole warp asks L2 for up to a line of offsets for each lane.
   __device__ void prefetch_offsets(std::size_t first, unsigned some) const {
     const unsigned skipped = lane_id() * offsets_a_line();
-    if (skipped < some + 32 && first + skipped <= count) ptx::prefetch_line(offset_of(first + skipped));
+    if (skipped < some + 32 && first + skipped <= count) ptx::prefetch_line(offsets.address_of(first + skipped));
   }
 
   /// A whole warp finds both ends of its span at once, with 32 probes for each in a step. Index can count all places.

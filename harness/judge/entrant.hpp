@@ -27,8 +27,10 @@ struct Entrant {
   std::vector<Record> rows;
   std::optional<Pace> pace = {};  // if it is emulated
   Contract contract = {};
+  std::size_t max_size = SIZE_MAX;
   bool is_beyond_emulator = false;
 
+  /// The many cases shrink to `max_size`, so that no trial is left without any.
   [[nodiscard]] Scale scale() const;
   /// That mode, or its twin on the emulator.
   [[nodiscard]] const TimingMode* timing_like(const TimingMode* mode) const;

@@ -104,7 +104,8 @@ void Judge::judge_task(const std::vector<const Implementation*>& implementations
                         options_.max_error,
                         {},
                         {},
-                        options_.contract.for_code_of(*implementation)});
+                        options_.contract.for_code_of(*implementation),
+                        options_.max_size});
     if (verdict.emulated) {
       find_pace(entrants.back());
     } else if (implementation->processor == Processor::gpu && verdict.file.ends_with(".cu") &&

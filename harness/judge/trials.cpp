@@ -185,7 +185,9 @@ Cases declared_data(const Entrant& entrant, Random& random) {
 /// A kernel may take another path where it is free to wait for the device.
 Cases from_the_host(const Entrant& entrant, Random& random) {
   Cases cases = at_sizes(entrant, {0, 1});
-  for (const std::size_t n : {random_size(5, 12, random), random_size(12, entrant.scale().most, random)})
+  const int most = entrant.scale().most;
+  const int few_blocks = std::min(12, most);
+  for (const std::size_t n : {random_size(5, few_blocks, random), random_size(few_blocks, most, random)})
     cases.push_back(entrant.case_near(n));
   for (Case& next : cases) next.problem.timing = entrant.timing_like(find_timing_mode("call"));
   return cases;
@@ -211,18 +213,12 @@ Cases batches(const Entrant& entrant, Random& random) {
       layouts.push_back({entrant.layout, usual_layout(entrant.layout).spread, size, small_width_for(entrant)});
   }
   Cases cases;
-  const auto add = [&](const Layout& layout, std::size_t n) {
-    Case& study = cases.emplace_back(entrant.case_at(n));
+  for (const Layout& layout : layouts) {
+    Case& study =
+        cases.emplace_back(entrant.case_at(2 * layout.size * layout.width + random_size(most - 4, most - 2, random)));
     study.problem.layout = layout;
     study.problem.data = Data::normal;
     study.checking.runs = 2;
-  };
-  for (const Layout& layout : layouts)
-    add(layout, 2 * layout.size * layout.width + random_size(most - 4, most - 2, random));
-  // These small batches hold a kernel to its claim where --max-size leaves out the others.
-  for (const std::size_t size : {12, 37, 200}) {
-    const Layout layout{entrant.layout, usual_layout(entrant.layout).spread, size, small_width_for(entrant)};
-    add(layout, 20 * size * layout.width);
   }
   return cases;
 }

@@ -17,7 +17,7 @@ from sumscan_report.schema import InputError
 from sumscan_report.selection import Filters, selected, written_filters
 from sumscan_report.tables import as_markdown, axes_of, markdown_text
 
-from .faults import fault_table, faults_by_trial
+from .faults import faults_by_trial
 from .grouping import without_other_axes
 from .mutants import mutant_table
 from .profiles import profile_table
@@ -28,7 +28,6 @@ TABLE = re.compile(
 )
 _OF_OTHER_FILES = {
     "profile": profile_table,
-    "faults": fault_table,
     "faults_by_trial": faults_by_trial,
     "mutants": mutant_table,
 }

@@ -60,11 +60,11 @@ def test_other_code_or_hardware_is_refused(publish, variables, cause):
 
 def test_it_resumes_and_replaces_the_folder_only_at_the_end(publish):
     done, first, published = publish(STOP_AT="layouts.json.gz")
-    assert (done.returncode, first[0], first[-1], published) == (2, "full.json.gz", "layouts.json.gz", OLD)
+    assert (done.returncode, first[0], first[-1], published) == (2, "speed-3.0.1.json.gz", "layouts.json.gz", OLD)
     done, second, published = publish()
     assert (done.returncode, set(first) & set(second)) == (0, {"layouts.json.gz"}), done.stderr
     assert set(published) & set(OLD) == {"figures/shape.png"}
-    assert {"full.json.gz", "cccl/speed-3.0.1.json.gz", "cccl/forms-3.6.0.json.gz", "repeats/8.json.gz"} < set(
+    assert {"full.json.gz", "cccl/speed-3.0.1.json.gz", "cccl/forms-3.6.0.json.gz", "repeats/5.json.gz"} < set(
         published
     )
     assert "ladder.json.gz" not in published  # The manual shows only the H100's.

@@ -106,7 +106,7 @@ def test_a_kernel_that_only_a_capture_ends_is_not_blamed(broken):
 
 
 def test_catch_faults_counts_a_subset_and_fails_on_an_escape(tmp_path):
-    command = [ROOT / "scripts/catch-faults", tmp_path / "faults.csv", "2", "--jobs", "2"]
+    command = [ROOT / "scripts/catch-faults", tmp_path / "faults.csv", "--runs", "2", "--jobs", "2"]
     names = ["--impl", "planted_cpu/*_output", "--impl", "choosy_cpu/only_one"]
     done = subprocess.run([*command, *names], env=os.environ | {"SUMSCAN_BUILD": str(BUILD)}, check=False)
     with (tmp_path / "faults.csv").open() as file:

@@ -86,23 +86,7 @@ def test_compare_expects_the_same_bits_only_where_they_are_claimed_and_names_the
     assert "project's commit: aa against bb" in before
 
 
-@pytest.mark.parametrize("arguments", ["faults.csv", "- faults.csv"])
-def test_the_table_of_faults_pairs_each_with_its_twin(tmp_path, arguments):
-    fields = ["impl", "idea", "processor", "runs", "caught", "caught_by"]
-    faults = [
-        ("fault/stale", "Keeps its last answer", "gpu", 20, 20, "a timed call's output"),
-        ("cpu_fault/stale", "Keeps its last answer", "cpu", 20, 19, "a timed call's output"),
-        ("fault/late", "Never joins | ends late", "gpu", 20, 0, None),
-    ]
-    pd.DataFrame(faults, columns=fields).assign(gpu="G").to_csv(tmp_path / "faults.csv", index=False)
-    (tmp_path / "page.md").write_text(f"<!-- table: faults {arguments} -->\n<!-- end -->\n")
-    assert refreshed(tmp_path / "page.md").splitlines()[3:-1] == [
-        "| stale | Keeps its last answer | a timed call's output | 20 of 20 | 19 of 20 |",
-        r"| late | Never joins \| ends late | – | 0 of 20 | – |",
-    ]
-
-
-def test_the_short_table_of_faults_counts_by_trial_and_names_what_got_away(tmp_path):
+def test_the_table_of_faults_counts_by_trial_and_names_what_got_away(tmp_path):
     fields = ["impl", "idea", "processor", "runs", "caught", "caught_by"]
     faults = [
         ("fault/racy", "Races", "gpu", 20, 17, "the race hunt, beside other work"),

@@ -9,7 +9,7 @@ import sumscan_report
 from command import report
 from conftest import ROOT
 from sumscan_report.schema import read_document
-from synthetic import as_rows, failed, published, row, write
+from synthetic import as_rows, failed, row, write
 
 RELEASED = ROOT / "tests/released/cpu-run.json"
 
@@ -44,14 +44,15 @@ def test_the_docs_describe_every_column_and_their_recipe_runs(monkeypatch):
     assert names["speeds"].loc[2**28, "handwritten/tuned"] > 1000
 
 
-@pytest.mark.parametrize("path", [RELEASED, *published("h100/classic.json")], ids=["cpu", "gpu"])
-def test_a_released_file_opens_whole(path):
+@pytest.mark.parametrize("name", ["cpu-run.json", "gpu-run.json.gz", "gpu-segments.json.gz"])
+def test_a_released_file_opens_whole(name):
+    path = RELEASED.with_name(name)
     rows = read_document(path)[0]["benchmarks"]
     table = sumscan_report.load(path)
     for field in ("name", "status", "impl", "op", "type", "n", "offset", "data", "cache", "timing"):
         assert table[field].tolist() == [entry[field] for entry in rows]
     assert table["time_us"].fillna(0).tolist() == pytest.approx([entry.get("real_time", 0) / 1e3 for entry in rows])
-    assert set(table["layout"]) == {"flat"}
+    assert table["layout"].tolist() == [entry.get("layout", "flat") for entry in rows]
 
 
 def test_every_command_reads_a_released_file_even_gzipped(tmp_path):

@@ -48,9 +48,10 @@ def limit_files():
 
 
 @each_writer
-@pytest.mark.parametrize("published", ["timer.json", "segmented.json.gz"])
-def test_a_machine_without_a_gpu_leaves_a_gpus_file_alone(sumscan, tmp_path, out, command, published):
-    out.write_bytes((ROOT / "results/h100" / published).read_bytes())
+@pytest.mark.parametrize("is_gzipped", [False, True])
+def test_a_machine_without_a_gpu_leaves_a_gpus_file_alone(sumscan, tmp_path, out, command, is_gzipped):
+    packed = (ROOT / "tests/released/gpu-run.json.gz").read_bytes()
+    out.write_bytes(packed if is_gzipped else gzip.decompress(packed))
     (tmp_path / "link.json").symlink_to(out)
     before = snapshot(tmp_path)
     run = sumscan(*command, "--out", tmp_path / "link.json", CUDA_VISIBLE_DEVICES="")

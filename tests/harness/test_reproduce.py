@@ -168,7 +168,8 @@ def test_other_mistakes_are_named(broken, record, tmp_path):
         assert (run.status, cause in run.stderr) == (2, True), run.stderr
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "results").glob("*/full.json")), ids=lambda path: path.parent.name)
-def test_a_published_file_without_a_gpu_is_no_success(sumscan, path):
+@pytest.mark.parametrize("gpu_name", ["h100", "h200"])
+def test_a_published_file_without_a_gpu_is_no_success(sumscan, gpu_name):
+    path = ROOT / "results" / gpu_name / "full.json.gz"
     run = sumscan("reproduce", path, "--op sum --size 2^20 --timing device", CUDA_VISIBLE_DEVICES="")
     assert (run.status, "GPU: recorded NVIDIA" in run.stdout, "not run (no GPU)" in run.stdout) == (2, True, True)

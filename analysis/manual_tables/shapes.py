@@ -4,28 +4,48 @@ from collections.abc import Callable
 
 import pandas as pd
 from sumscan_report import words
-from sumscan_report.layouts import FLAT, with_shapes
+from sumscan_report.layouts import with_shapes
 from sumscan_report.results import Results
-from sumscan_report.statistics import against_fastest_library, geometric_mean, quoted, standard
-from sumscan_report.worst import worst_of
+from sumscan_report.statistics import geometric_mean, quoted, standard
+from sumscan_report.worst import with_rivals, worst_of
+
+from .grouping import by_machine
+
+_SIZE_CLASSES = [0, 2**22, 2**25, float("inf")]  # bound by latency, in between, and bound by the memory
+
+Grouping = Callable[[pd.DataFrame], "pd.Series[str]"]
 
 
-def _lines(
-    files: list[Results], rows_of: Callable[[Results], pd.DataFrame], cells: Callable[[pd.DataFrame], dict[str, str]]
+def _kind(rows: pd.DataFrame) -> "pd.Series[str]":
+    return rows["layout_kind"].astype(str)
+
+
+def _kind_and_sizes(rows: pd.DataFrame) -> "pd.Series[str]":
+    sizes = rows.groupby(["layout_kind", pd.cut(rows["n"], _SIZE_CLASSES, labels=False)])["n"]
+    least, most = (sizes.transform(end).map(words.size).astype(str) for end in ("min", "max"))
+    return _kind(rows) + ", " + least.where(least == most, least + " to " + most)
+
+
+def _kind_and_operation(rows: pd.DataFrame) -> "pd.Series[str]":
+    return _kind(rows) + ", " + rows["op"].astype(str).map(words.operation)
+
+
+def _by_shape(files: list[Results], impl: str, grouping: Grouping, column: str) -> dict[str, dict[str, pd.DataFrame]]:
+    """For each machine and group, the rows that have `column`. A problem in several files counts at its worst."""
+
+    def groups(parts: list[Results]) -> dict[str, pd.DataFrame]:
+        rows = with_shapes(standard(pd.concat((with_rivals(results, impl) for results in parts), ignore_index=True)))
+        rows = rows.dropna(subset=column).sort_values(column, kind="stable").drop_duplicates(parts[0].axes)
+        return dict(iter(rows.sort_values(["layout_kind", "n"], kind="stable").groupby(grouping(rows), sort=False)))
+
+    return {machine: groups(parts) for machine, parts in by_machine(files).items()}
+
+
+def _table(
+    groups: dict[str, dict[str, pd.DataFrame]], heading: str, cell: Callable[[pd.DataFrame], str]
 ) -> pd.DataFrame:
-    """One for each kind of layout, operation and GPU."""
-    rows = pd.concat(with_shapes(standard(rows_of(results))).assign(GPU=results.short_machine) for results in files)
-    rows = rows.sort_index(kind="stable")
-    kinds, ops = list(rows["layout_kind"].unique()), [op for results in files for op in results.operations]
-    gpus = [results.short_machine for results in files]
-    parts = dict(iter(rows.groupby(["layout_kind", "op", "GPU"])))
-    return pd.DataFrame(
-        {"layout": kind, "operation": words.operation(op), "GPU": gpu, "cases": len(part)} | cells(part)
-        for kind in kinds
-        for op in dict.fromkeys(ops)
-        for gpu in dict.fromkeys(gpus)
-        if (part := parts.get((kind, op, gpu))) is not None
-    )
+    columns = {machine: {name: cell(rows) for name, rows in parts.items()} for machine, parts in groups.items()}
+    return pd.DataFrame(columns).rename_axis(heading).reset_index()
 
 
 def by_layout(files: list[Results], op: str) -> pd.DataFrame:
@@ -41,33 +61,23 @@ def by_layout(files: list[Results], op: str) -> pd.DataFrame:
     return cells.rename_axis(index="GB/s").reset_index()
 
 
+def _share(rows: pd.DataFrame) -> str:
+    return f"{geometric_mean(rows['of_ceiling']):.0%}; at worst {worst_of(rows, 'of_ceiling', '{:.0%}')}"
+
+
+def layout_headline(files: list[Results], impl: str) -> pd.DataFrame:
+    return _table(_by_shape(files, impl, _kind, "of_ceiling"), "share of the ceiling", _share)
+
+
 def layout_shares(files: list[Results], impl: str) -> pd.DataFrame:
-    """The worst bandwidth of `impl`, as a share of the ceiling's, and of its own on flat data of the same size."""
-
-    def rows_of(results: Results) -> pd.DataFrame:
-        rows = quoted(results)
-        rows = rows[rows["impl"] == impl]
-        others = [axis for axis in results.axes if axis != "layout"]
-        flat = rows[rows["layout"] == FLAT].set_index(others)["gb_per_s"].rename("flat")
-        return rows.assign(of_flat=rows["gb_per_s"] / rows[others].join(flat, on=others)["flat"])
-
-    def cells(rows: pd.DataFrame) -> dict[str, str]:
-        return {
-            "worst share of the ceiling": worst_of(rows, "of_ceiling", "{:.1%}"),
-            "worst share of the flat form": worst_of(rows, "of_flat", "{:.1%}"),
-        }
-
-    return _lines(files, rows_of, cells)
+    return _table(_by_shape(files, impl, _kind_and_sizes, "of_ceiling"), "share of the ceiling", _share)
 
 
 def layout_ratios(files: list[Results], impl: str) -> pd.DataFrame:
-    """The speed of `impl` against the fastest library on each problem."""
+    def cell(rows: pd.DataFrame) -> str:
+        worst = worst_of(rows, "ratio", "{:.2f}×", "rival")
+        return (
+            f"{geometric_mean(rows['ratio']):.2f}×; at worst {worst}; loses {(rows['ratio'] < 1).sum()} of {len(rows)}"
+        )
 
-    def cells(rows: pd.DataFrame) -> dict[str, str]:
-        return {
-            "geometric mean": f"{geometric_mean(rows['ratio']):.2f}×",
-            "worst": worst_of(rows, "ratio", "{:.2f}×", "rival"),
-            "cases lost": str((rows["ratio"] < 1).sum()),
-        }
-
-    return _lines(files, lambda results: against_fastest_library(results, impl), cells)
+    return _table(_by_shape(files, impl, _kind_and_operation, "ratio"), "speed against the fastest library", cell)

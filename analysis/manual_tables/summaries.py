@@ -3,10 +3,10 @@
 from .accuracy import agreement, costs, costs_by_size, scan_quality, ulps
 from .method import error_rates, provenance, twins
 from .relative import relative
-from .shapes import by_layout, layout_ratios, layout_shares
+from .shapes import by_layout, layout_headline, layout_ratios, layout_shares
 from .speed import cccl, cccl_headline, headline, ladder, losses, misalignment, ratios, ratios_by_type, scans
 
-OF_LAYOUTS = (by_layout, layout_shares, layout_ratios, relative)  # the others get only the flat rows
+OF_LAYOUTS = (by_layout, layout_headline, layout_shares, layout_ratios, relative)  # the others get only the flat rows
 SUMMARIES = {
     summary.__name__: summary
     for group in (

@@ -18,10 +18,14 @@ def worst_of(rows: pd.DataFrame, column: str, form: str, *details: str) -> str:
     return f"{form.format(worst[column])} ({', '.join(filter(None, [*notes, *worst[[*details, 'disturbances']]]))})"
 
 
+def with_rivals(results: Results, impl: str) -> pd.DataFrame:
+    """The rows of `impl`, with the fastest library's `rival` and `ratio` where there is one."""
+    rows = quoted(results)
+    return rows[rows["impl"] == impl].join(against_fastest_library(results, impl)[["ratio", "rival"]])
+
+
 def worst_cases(results: Results, impl: str) -> pd.DataFrame:
     """Where `impl` is furthest behind the ceiling and the fastest library, for each kind of layout and each size."""
-    rows = quoted(results)
-    rows = rows[rows["impl"] == impl].join(against_fastest_library(results, impl)[["ratio", "rival"]])
     return pd.DataFrame(
         {
             "layout": kind,
@@ -31,5 +35,5 @@ def worst_cases(results: Results, impl: str) -> pd.DataFrame:
             "worst share of the ceiling": worst_of(part, "of_ceiling", "{:.1%}"),
             "worst against the fastest library": worst_of(part, "ratio", "{:.2f}×", "rival"),
         }
-        for (kind, _), part in with_shapes(standard(rows)).groupby(["layout_kind", "n"])
+        for (kind, _), part in with_shapes(standard(with_rivals(results, impl))).groupby(["layout_kind", "n"])
     )

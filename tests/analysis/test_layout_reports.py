@@ -101,13 +101,18 @@ def test_worst_needs_no_library_but_does_need_the_implementation(tmp_path):
 def test_the_docs_tables_give_the_worst_case_even_of_a_gzipped_file(result, tmp_path):
     (tmp_path / "layouts.json.gz").write_bytes(gzip.compress(result.read_bytes()))
     result.unlink()
-    assert table(tmp_path, "layout_shares ours/fast layouts.json size=2^26") == [
-        ["rows", "sum", "Synthetic", "2", "45.0% (rows:3)", "50.0% (rows:3)"],
-        ["segments", "sum", "Synthetic", "3", "67.5% (segments:giant:8)", "75.0% (segments:giant:8)"],
+    small = [at("ceiling/read", 4000, n, layout="rows:3") for n in (300, 3000, N)]
+    small += [at("ours/fast", speed, n, layout="rows:3") for n, speed in ((300, 400), (3000, 1600), (N, 3000))]
+    write(tmp_path / "small.json", small, axes=[*AXES, "layout"])
+    assert table(tmp_path, "layout_shares ours/fast layouts.json small.json") == [
+        ["rows, 300 to 3,000", "20%; at worst 10% (rows:3, n = 300)"],
+        ["rows, 2²⁶", "64%; at worst 45% (rows:3)"],
+        ["segments, 2²⁶", "77%; at worst 68% (segments:giant:8)"],
     ]
+    assert table(tmp_path, "layout_headline ours/fast *.json")[0] == ["rows", "36%; at worst 10% (rows:3, n = 300)"]
     assert table(tmp_path, "layout_ratios ours/fast layouts.json") == [
-        ["rows", "sum", "Synthetic", "2", "1.90×", "0.90× (rows:256, other/library)", "1"],
-        ["segments", "sum", "Synthetic", "3", "9.00×", "3.00× (segments:geometric:4096, other/library)", "0"],
+        ["rows, sum", "1.90×; at worst 0.90× (rows:256, other/library); loses 1 of 2"],
+        ["segments, sum", "9.00×; at worst 3.00× (segments:geometric:4096, other/library); loses 0 of 3"],
     ]
     assert table(tmp_path, "by_layout sum layouts.json layout=rows:*") == [
         ["ours/fast", "3,600", "1,800"],

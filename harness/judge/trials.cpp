@@ -214,8 +214,10 @@ Cases batches(const Entrant& entrant, Random& random) {
   }
   Cases cases;
   for (const Layout& layout : layouts) {
-    Case& study =
-        cases.emplace_back(entrant.case_at(2 * layout.size * layout.width + random_size(most - 4, most - 2, random)));
+    // Short parts come by the dozen, since a kernel may take another path when there are few.
+    const std::size_t part = layout.size * layout.width;
+    const std::size_t n = std::max(2 * part, std::min(24 * part, power(most - 2)));
+    Case& study = cases.emplace_back(entrant.case_at(n + random_size(most - 4, most - 2, random)));
     study.problem.layout = layout;
     study.problem.data = Data::normal;
     study.checking.runs = 2;

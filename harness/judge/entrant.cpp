@@ -7,7 +7,6 @@ namespace sumscan::bench {
 namespace {
 
 constexpr std::size_t calls_in_each_case = 3;
-constexpr int least_exponent_of_most = 9;
 
 /// A third of them make whole vectors, and a third are powers of two.
 std::size_t random_width(std::size_t n, std::mt19937_64& random) {
@@ -61,14 +60,9 @@ std::size_t random_size(int least, int most, std::mt19937_64& random) {
 
 Scale Entrant::scale() const {
   constexpr Scale scales[] = {{14, 22, 26, {12, 17, 21}}, {14, 18, 18, {8, 12, 15}}};
-  Scale scale = scales[static_cast<int>(implementation->processor)];
-  if (pace) {
-    const int most = pace->most();
-    scale = {most - 4, most, most + 3, {most - 8, most - 4, most - 1}, pace->most_parts()};
-  }
-  scale.most = std::min(scale.most, std::max(std::ilogb(max_size), least_exponent_of_most));
-  scale.middle = std::min(scale.middle, scale.most - 4);
-  return scale;
+  if (!pace) return scales[static_cast<int>(implementation->processor)];
+  const int most = pace->most();
+  return {most - 4, most, most + 3, {most - 8, most - 4, most - 1}, pace->most_parts()};
 }
 
 const TimingMode* Entrant::timing_like(const TimingMode* mode) const { return pace ? emulated_twin_of(*mode) : mode; }

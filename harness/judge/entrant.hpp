@@ -30,7 +30,6 @@ struct Entrant {
   std::size_t max_size = SIZE_MAX;
   bool is_beyond_emulator = false;
 
-  /// The many cases shrink to `max_size`, so that no trial is left without any.
   [[nodiscard]] Scale scale() const;
   /// That mode, or its twin on the emulator.
   [[nodiscard]] const TimingMode* timing_like(const TimingMode* mode) const;

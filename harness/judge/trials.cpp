@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <set>
 
 #include "check/interference.hpp"
@@ -185,9 +186,7 @@ Cases declared_data(const Entrant& entrant, Random& random) {
 /// A kernel may take another path where it is free to wait for the device.
 Cases from_the_host(const Entrant& entrant, Random& random) {
   Cases cases = at_sizes(entrant, {0, 1});
-  const int most = entrant.scale().most;
-  const int few_blocks = std::min(12, most);
-  for (const std::size_t n : {random_size(5, few_blocks, random), random_size(few_blocks, most, random)})
+  for (const std::size_t n : {random_size(5, 12, random), random_size(12, entrant.scale().most, random)})
     cases.push_back(entrant.case_near(n));
   for (Case& next : cases) next.problem.timing = entrant.timing_like(find_timing_mode("call"));
   return cases;
@@ -206,7 +205,8 @@ Cases determinism(const Entrant& entrant, Random& /*random*/) {
 Cases batches(const Entrant& entrant, Random& random) {
   if (entrant.layout == LayoutKind::flat || !entrant.implementation->batch_invariant.contains(entrant.layout))
     return {};
-  const int most = entrant.scale().most;
+  // All batches are large, so --max-size would otherwise leave the claim untried.
+  const int most = std::min(entrant.scale().most, std::ilogb(entrant.max_size));
   std::vector<Layout> layouts = entrant.named_layouts;
   for (int exponent = 2; exponent < most - 2; exponent += 2) {
     for (const std::size_t size : {power(exponent), random_size(exponent, exponent + 2, random)})

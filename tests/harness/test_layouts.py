@@ -191,3 +191,8 @@ def test_a_claim_of_batch_invariance_is_tried_below_any_max_size(broken, max_siz
             f"judge --impl parts_cpu/splits_few_rows --max-size {max_size} --seed {seed} --no-diagnosis --json"
         )
         assert json.loads(run.stdout)[0].get("reason_code") == "depends_on_batch", seed
+
+
+def test_a_max_size_keeps_the_longest_rows_that_fit(broken):
+    run = broken("judge --impl parts_cpu/short_lengths --max-size 2^17 --no-diagnosis --json")
+    assert json.loads(run.stdout)[0].get("reason_code") == "wrong_output"

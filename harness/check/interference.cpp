@@ -2,6 +2,7 @@
 
 #include <array>
 #include <random>
+#include <sumscan/reference/bits.hpp>
 
 #include "check/probes.hpp"
 #include "platform/errors.hpp"
@@ -47,12 +48,14 @@ Disturber::Disturber(Processor processor) {
   }
   traffic_ = Buffer(Space::device, std::size_t{2} * gpu().properties.l2CacheSize);
   check_cuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
+  check_cuda(cudaEventCreateWithFlags(&call_is_next_, cudaEventDisableTiming));
 }
 
 Disturber::~Disturber() {
   over_ = true;
   if (intruder_.joinable()) intruder_.join();
   if (stream_ != nullptr) cudaStreamDestroy(stream_);
+  if (call_is_next_ != nullptr) cudaEventDestroy(call_is_next_);
 }
 
 void Disturber::stir(std::uint64_t bits) {
@@ -62,7 +65,13 @@ void Disturber::stir(std::uint64_t bits) {
   constexpr std::size_t period = calls_in_a_round / fills.size();
   const std::size_t turn = calls_++ % calls_in_a_round;
   if (turn % period == 0) return enqueue_filling_shared_memory(fills.at(turn / period), gpu().properties, gpu().stream);
+
+  // The noise is brief, so it waits for the call's turn, however much work is queued. It then gets a head start.
+  constexpr std::uint64_t longest_head_start_ns = 10'000;
+  check_cuda(cudaEventRecord(call_is_next_, gpu().stream));
+  check_cuda(cudaStreamWaitEvent(stream_, call_is_next_));
   enqueue_noise(traffic_.data(), traffic_.size(), gpu().properties.multiProcessorCount, bits, stream_);
+  enqueue_delay(static_cast<double>(scramble(bits) % longest_head_start_ns));
 }
 
 }  // namespace sumscan::bench

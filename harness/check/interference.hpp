@@ -32,6 +32,7 @@ class Disturber {
 
  private:
   cudaStream_t stream_ = nullptr;
+  cudaEvent_t call_is_next_ = nullptr;
   std::size_t calls_ = 0;
   Buffer traffic_;
   std::atomic<bool> over_ = false;

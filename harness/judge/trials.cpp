@@ -206,7 +206,7 @@ Cases batches(const Entrant& entrant, Random& random) {
   if (entrant.layout == LayoutKind::flat || !entrant.implementation->batch_invariant.contains(entrant.layout))
     return {};
   // All batches are large, so --max-size would otherwise leave the claim untried.
-  const int most = std::min(entrant.scale().most, std::ilogb(entrant.max_size));
+  const int most = std::clamp(std::ilogb(entrant.max_size), 4, entrant.scale().most);
   std::vector<Layout> layouts = entrant.named_layouts;
   for (int exponent = 2; exponent < most - 2; exponent += 2) {
     for (const std::size_t size : {power(exponent), random_size(exponent, exponent + 2, random)})

@@ -36,7 +36,7 @@ def _by_shape(files: list[Results], impl: str, grouping: Grouping, column: str) 
     def groups(parts: list[Results]) -> dict[str, pd.DataFrame]:
         rows = with_shapes(standard(pd.concat((with_rivals(results, impl) for results in parts), ignore_index=True)))
         rows = rows.dropna(subset=column).sort_values(column, kind="stable").drop_duplicates(parts[0].axes)
-        return dict(iter(rows.sort_values(["layout_kind", "n"], kind="stable").groupby(grouping(rows), sort=False)))
+        return dict(iter(rows.sort_values(["layout_kind", "n", "op"], kind="stable").groupby(grouping(rows), sort=False)))
 
     return {machine: groups(parts) for machine, parts in by_machine(files).items()}
 

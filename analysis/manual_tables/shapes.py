@@ -36,7 +36,8 @@ def _by_shape(files: list[Results], impl: str, grouping: Grouping, column: str) 
     def groups(parts: list[Results]) -> dict[str, pd.DataFrame]:
         rows = with_shapes(standard(pd.concat((with_rivals(results, impl) for results in parts), ignore_index=True)))
         rows = rows.dropna(subset=column).sort_values(column, kind="stable").drop_duplicates(parts[0].axes)
-        return dict(iter(rows.sort_values(["layout_kind", "n", "op"], kind="stable").groupby(grouping(rows), sort=False)))
+        rows = rows.sort_values(["layout_kind", "n", "op"], kind="stable")
+        return dict(iter(rows.groupby(grouping(rows), sort=False)))
 
     return {machine: groups(parts) for machine, parts in by_machine(files).items()}
 
@@ -76,8 +77,7 @@ def layout_shares(files: list[Results], impl: str) -> pd.DataFrame:
 def layout_ratios(files: list[Results], impl: str) -> pd.DataFrame:
     def cell(rows: pd.DataFrame) -> str:
         worst = worst_of(rows, "ratio", "{:.2f}×", "rival")
-        return (
-            f"{geometric_mean(rows['ratio']):.2f}×; at worst {worst}; loses {(rows['ratio'] < 1).sum()} of {len(rows)}"
-        )
+        losses = (rows["ratio"] < 1).sum()
+        return f"{geometric_mean(rows['ratio']):.2f}×; at worst {worst}; loses {losses} of {len(rows)}"
 
     return _table(_by_shape(files, impl, _kind_and_operation, "ratio"), "speed against the fastest library", cell)

@@ -62,7 +62,7 @@ struct ColumnRoute : Chains<typename M::Value, true> {
     __shared__ Storage<Maybe<M>> of_list[2][Scans ? widest : 1];
     const Padded<M> padded(combine);
     Lists<M> lists = this->exchange(*this, padded, link, in_first_tier(padded, link, total), meanwhile);
-    if (!this->linked()) return Prefix<M>::of(padded, padded.identity(), padded.identity());
+    if (!this->linked()) return Prefix<M>::empty(padded);
     if (Scans && reads(0, lists.ends_section)) of_list[0][column()].value = lists.tiles;
     if (Scans && reads(1, lists.ends_section)) of_list[1][column()].value = lists.groups;
     this->check_out();

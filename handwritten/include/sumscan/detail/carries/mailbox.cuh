@@ -220,7 +220,8 @@ struct Mailbox {
     if (seen != 0 && age >= 1U << 28U) atomicCAS(reinterpret_cast<unsigned long long*>(due_word(stamp)), seen, 0);
   }
 
-  /// Takes both steps with each ticket of a launch that has one stamp, and posts only among the first `slots`.
+  /// Each block of a launch with one stamp hands in its ticket, and the last advances the stamp and sweeps. The launch
+  /// posts only among the first `slots`.
   __device__ void hand_in(const Ticket& ticket, unsigned slots) const {
     if (ticket.number() + 1 != gridDim.x * gridDim.y) return;
     const unsigned stamp = ticket.stamp();

@@ -23,7 +23,7 @@ struct SegmentedRoute : Chains<typename S::Value, false> {
     __shared__ Carry carry;
     const Padded<S> padded(join);
     if (!this->linked() || warp_id() > 0) meanwhile();
-    if (!this->linked()) return Prefix<S>::of(padded, join.identity(), join.identity());
+    if (!this->linked()) return Prefix<S>::empty(padded);
     if (warp_id() == 0) {
       const Lists<S> lists = this->exchange(*this, padded, link, total, meanwhile);
       if (lane_id() == 0) carry.prefix.value = Prefix<S>::of(padded, lists.groups, lists.tiles);

@@ -83,7 +83,7 @@ struct DirectColumns {
     constexpr unsigned batch = fan / Mailbox<Value>::width;
     __shared__ Storage<Maybe<M>> of_group[block];
     const unsigned earlier = blockIdx.y;
-    if (earlier == 0) return Prefix<M>::of(padded, padded.identity(), padded.identity());
+    if (earlier == 0) return Prefix<M>::empty(padded);
     Maybe<M> group = padded.identity();
 #pragma unroll 1
     for (unsigned first = tier * fan; is_busy && first < smaller(earlier, (tier + 1) * fan); first += batch) {

@@ -121,7 +121,7 @@ struct DirectSegments {
   /// The whole block calls this. A reduction needs a carry only in the tile that ends the segment.
   __device__ Prefix<L> await_carry(const Padded<L>& padded, const Box& mailbox, bool has_ends) const {
     const unsigned tiles = smaller((shared.open_length + block * items - 1) / (block * items), tile.number);
-    if (tiles == 0 || !(Scans || has_ends)) return Prefix<L>::of(padded, padded.identity(), padded.identity());
+    if (tiles == 0 || !(Scans || has_ends)) return Prefix<L>::empty(padded);
     Maybe<L> earlier = padded.identity();
     if (threadIdx.x < tiles)
       earlier = padded.wrap(mailbox.await(block_stamp(), slot_of(tile.number - tiles + threadIdx.x)));
@@ -205,7 +205,7 @@ __global__ __launch_bounds__(tuning::direct_block, within_limits(4, tuning::dire
 
   bool hidden = false;
   const Prefix<L> in_tile = open_in(join, before, hidden);
-  carry = pick(hidden, Prefix<L>::of(join.padded, join.padded.identity(), join.padded.identity()), carry);
+  carry = pick(hidden, Prefix<L>::empty(join.padded), carry);
   if constexpr (Scans) {
     if (direct.warp_is_busy()) direct.store_scan(flags, run, carry, in_tile);
   } else {

@@ -45,7 +45,7 @@ __global__ __launch_bounds__(tuning::part_block, (part_scans_resident<Slicer, Pr
   const WarpScan<S> lanes = warp_scan<tuning::part_block>(join, own);
   const Padded<S> padded(join);
   BlockScan<S> block{Prefix<S>::of(padded, join.identity(), lanes.before), lanes.total};
-  Prefix<S> carry = Prefix<S>::of(padded, join.identity(), join.identity());
+  Prefix<S> carry = Prefix<S>::empty(padded);
   if (slicer.cuts_parts()) {
     block = scan_warps(join, lanes, warp_totals);
     carry = route.trade(join, link, block.total, [] {});

@@ -23,7 +23,7 @@ __device__ inline unsigned count_from(std::size_t first, unsigned most, std::siz
   return first < n ? static_cast<unsigned>(smaller(n - first, std::size_t{most})) : 0;
 }
 
-/// This overload keeps to 32-bit arithmetic.
+/// This counts as count_from() does, but in 32-bit arithmetic.
 __device__ inline unsigned left_of(unsigned n, unsigned first, unsigned most) {
   return smaller(n - smaller(first, n), most);
 }

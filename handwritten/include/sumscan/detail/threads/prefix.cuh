@@ -28,6 +28,8 @@ struct Prefix {
     }
   }
 
+  __device__ static Prefix empty(const Padded<M>& padded) { return of(padded, padded.identity(), padded.identity()); }
+
   [[nodiscard]] __device__ Maybe<M> followed_by(const Padded<M>& padded, Maybe<M> value) const {
 #pragma unroll
     for (int i = parts - 1; i >= 0; --i) value = padded(part[i], value);

@@ -41,7 +41,7 @@ struct Segmented {
 /// whether a nearer level had one.
 template <class M, Purpose For>
 __device__ Prefix<M> open_in(const Segmented<M, For>& join, const Prefix<Segmented<M, For>>& prefix, bool& hidden) {
-  Prefix<M> open = Prefix<M>::of(join.padded, join.padded.identity(), join.padded.identity());
+  Prefix<M> open = Prefix<M>::empty(join.padded);
 #pragma unroll
   for (int i = prefix.parts - 1; i >= 0; --i) {
     open.part[i] = pick(hidden, join.padded.identity(), prefix.part[i].open);

@@ -23,8 +23,16 @@ def without_other_axes(results: Results, *kept: str) -> Results:
     return replace(results, rows=rows)
 
 
+def column_for_each_machine(
+    files: list[Results], heading: str, column: Callable[[list[Results]], dict[str, str]]
+) -> pd.DataFrame:
+    """`column` gets all of one machine's files, and gives a cell for each line."""
+    columns = {machine: column(own) for machine, own in by_machine(files).items()}
+    return pd.DataFrame(columns).rename_axis(heading).reset_index()
+
+
 def side_by_side(files: list[Results], heading: str, column: Callable[[Results], dict[str, str]]) -> pd.DataFrame:
-    return pd.DataFrame({results.machine: column(results) for results in files}).rename_axis(heading).reset_index()
+    return column_for_each_machine(files, heading, lambda own: column(own[-1]))
 
 
 def by_operation_and_type(results: Results, rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:

@@ -8,7 +8,7 @@ from sumscan_report.results import Results
 from sumscan_report.schema import InputError
 from sumscan_report.statistics import cases, quoted
 
-from .grouping import by_machine, side_by_side
+from .grouping import column_for_each_machine, side_by_side
 
 
 def twins(files: list[Results], prefix: str) -> pd.DataFrame:
@@ -50,8 +50,7 @@ def error_rates(files: list[Results], _: str) -> pd.DataFrame:
             "the same, at 2²⁴ alone": rate(large[large["n"] == 2**24]["verdict"] == "slower"),
         }
 
-    columns = {machine: column(repeats) for machine, repeats in by_machine(files).items()}
-    return pd.DataFrame(columns).rename_axis("").reset_index()
+    return column_for_each_machine(files, "", column)
 
 
 def provenance(files: list[Results], _: str) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from sumscan_report.results import Results
 from sumscan_report.statistics import geometric_mean, quoted, standard
 from sumscan_report.worst import with_rivals, worst_of
 
-from .grouping import by_machine
+from .grouping import column_for_each_machine
 
 _SIZE_CLASSES = [0, 2**22, 2**25, float("inf")]  # bound by latency, in between, and bound by the memory
 
@@ -30,23 +30,12 @@ def _kind_and_operation(rows: pd.DataFrame) -> "pd.Series[str]":
     return _kind(rows) + ", " + rows["op"].astype(str).map(words.operation)
 
 
-def _by_shape(files: list[Results], impl: str, grouping: Grouping, column: str) -> dict[str, dict[str, pd.DataFrame]]:
-    """For each machine and group, the rows that have `column`. A problem in several files counts at its worst."""
-
-    def groups(parts: list[Results]) -> dict[str, pd.DataFrame]:
-        rows = with_shapes(standard(pd.concat((with_rivals(results, impl) for results in parts), ignore_index=True)))
-        rows = rows.dropna(subset=column).sort_values(column, kind="stable").drop_duplicates(parts[0].axes)
-        rows = rows.sort_values(["layout_kind", "n", "op"], kind="stable")
-        return dict(iter(rows.groupby(grouping(rows), sort=False)))
-
-    return {machine: groups(parts) for machine, parts in by_machine(files).items()}
-
-
-def _table(
-    groups: dict[str, dict[str, pd.DataFrame]], heading: str, cell: Callable[[pd.DataFrame], str]
-) -> pd.DataFrame:
-    columns = {machine: {name: cell(rows) for name, rows in parts.items()} for machine, parts in groups.items()}
-    return pd.DataFrame(columns).rename_axis(heading).reset_index()
+def _by_shape(files: list[Results], impl: str, grouping: Grouping, measure: str) -> dict[str, pd.DataFrame]:
+    """For each group, one machine's rows that have `measure`. A problem in several files counts at its worst."""
+    rows = with_shapes(standard(pd.concat((with_rivals(results, impl) for results in files), ignore_index=True)))
+    rows = rows.dropna(subset=measure).sort_values(measure, kind="stable").drop_duplicates(files[0].axes)
+    rows = rows.sort_values(["layout_kind", "n", "op"], kind="stable")
+    return dict(iter(rows.groupby(grouping(rows), sort=False)))
 
 
 def by_layout(files: list[Results], op: str) -> pd.DataFrame:
@@ -62,16 +51,22 @@ def by_layout(files: list[Results], op: str) -> pd.DataFrame:
     return cells.rename_axis(index="GB/s").reset_index()
 
 
-def _share(rows: pd.DataFrame) -> str:
-    return f"{geometric_mean(rows['of_ceiling']):.0%}; at worst {worst_of(rows, 'of_ceiling', '{:.0%}')}"
+def _shares(files: list[Results], impl: str, grouping: Grouping) -> pd.DataFrame:
+    def column(own: list[Results]) -> dict[str, str]:
+        return {
+            name: f"{geometric_mean(rows['of_ceiling']):.0%}; at worst {worst_of(rows, 'of_ceiling', '{:.0%}')}"
+            for name, rows in _by_shape(own, impl, grouping, "of_ceiling").items()
+        }
+
+    return column_for_each_machine(files, "share of the ceiling", column)
 
 
 def layout_headline(files: list[Results], impl: str) -> pd.DataFrame:
-    return _table(_by_shape(files, impl, _kind, "of_ceiling"), "share of the ceiling", _share)
+    return _shares(files, impl, _kind)
 
 
 def layout_shares(files: list[Results], impl: str) -> pd.DataFrame:
-    return _table(_by_shape(files, impl, _kind_and_sizes, "of_ceiling"), "share of the ceiling", _share)
+    return _shares(files, impl, _kind_and_sizes)
 
 
 def layout_ratios(files: list[Results], impl: str) -> pd.DataFrame:
@@ -80,4 +75,7 @@ def layout_ratios(files: list[Results], impl: str) -> pd.DataFrame:
         losses = (rows["ratio"] < 1).sum()
         return f"{geometric_mean(rows['ratio']):.2f}×; at worst {worst}; loses {losses} of {len(rows)}"
 
-    return _table(_by_shape(files, impl, _kind_and_operation, "ratio"), "speed against the fastest library", cell)
+    def column(own: list[Results]) -> dict[str, str]:
+        return {name: cell(rows) for name, rows in _by_shape(own, impl, _kind_and_operation, "ratio").items()}
+
+    return column_for_each_machine(files, "speed against the fastest library", column)

@@ -6,7 +6,7 @@ from sumscan_report.element_types import result_bytes
 from sumscan_report.results import Results
 from sumscan_report.statistics import against_fastest_library, geometric_mean, libraries, quoted, standard
 
-from .grouping import by_machine, by_operation_and_type, by_size_class, side_by_side, spread
+from .grouping import by_machine, by_operation_and_type, by_size_class, column_for_each_machine, side_by_side, spread
 
 _GIBIBYTE = 2**30
 
@@ -157,8 +157,7 @@ def cccl_headline(files: list[Results], impl: str) -> pd.DataFrame:
         ops = words.present(versions[0].operations, rows["op"])
         return {words.operation(op): cell(rows[rows["op"] == op]) for op in ops}
 
-    columns = {machine: column(versions) for machine, versions in by_machine(files).items()}
-    return pd.DataFrame(columns).rename_axis("speed against the fastest of either version").reset_index()
+    return column_for_each_machine(files, "speed against the fastest of either version", column)
 
 
 def cccl(files: list[Results], impl: str) -> pd.DataFrame:

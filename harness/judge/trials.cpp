@@ -214,7 +214,7 @@ Cases batches(const Entrant& entrant, Random& random) {
   }
   Cases cases;
   for (const Layout& layout : layouts) {
-    // Short parts come by the dozen, since a kernel may take another path when there are few.
+    // A batch has many parts where they fit, since a kernel may take another path for a few of them alone.
     const std::size_t part = layout.size * layout.width;
     const std::size_t n = std::max(2 * part, std::min(24 * part, power(most - 2)));
     Case& study = cases.emplace_back(entrant.case_at(n + random_size(most - 4, most - 2, random)));

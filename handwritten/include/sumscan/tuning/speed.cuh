@@ -13,7 +13,6 @@ constexpr bool copies_in_bulk(const ScanShape& shape) { return shape.route == Ro
 
 /// Long scans fetch their input into L2 this far ahead; these figures count bytes of output.
 constexpr std::size_t prefetch_distance = 4 << 20;
-constexpr std::size_t column_prefetch_distance = 8 << 20;
 constexpr std::size_t prefetch_from = 128 << 20;
 
 /// An exact sum takes one wave of blocks while its tally has room.

@@ -202,6 +202,20 @@ struct FromStart {
   using Type = Value;
 };
 
+/// How a tile's total travels to the scanner, whose speed depends on how much it reads. A long Value may go in two
+/// pieces, if the scanner seldom needs the second.
+template <class Value>
+struct InPieces {
+  using Piece = Value;
+  static constexpr unsigned count = 1;
+
+  __device__ static Piece piece(const Value& value, unsigned /*number*/) { return value; }
+  template <class AwaitSecond>
+  __device__ static Value joined(const Piece& first, const AwaitSecond& /*await_second*/) {
+    return first;
+  }
+};
+
 /// Only such a monoid can have an initial value.
 template <class M, class = void>
 constexpr bool lifts_results = false;

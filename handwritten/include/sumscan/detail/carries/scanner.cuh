@@ -19,6 +19,7 @@ struct ScannerBoard {
 template <int Block, class M, class Memory>
 struct Scanner {
   using Value = typename M::Value;
+  using Piece = typename InPieces<Value>::Piece;
   static constexpr unsigned warps = Block / warp_size;
 
   const M& combine;
@@ -30,16 +31,16 @@ struct Scanner {
 
   [[nodiscard]] __device__ bool done() const { return start == route.chunk.tiles; }
 
-  [[nodiscard]] __device__ Letter<Value> look(unsigned ahead) const {
+  [[nodiscard]] __device__ Letter<Piece> look(unsigned ahead) const {
     return route.mailbox.peek(smaller(start + ahead + threadIdx.x, route.chunk.tiles - 1));
   }
 
   /// Posts every carry that this view allows, and moves past the complete groups. Returns whether all were.
-  __device__ bool serve(const Letter<Value>& letter, ScannerBoard<Block, Value>& board) {
+  __device__ bool serve(const Letter<Piece>& letter, ScannerBoard<Block, Value>& board) {
     const unsigned arrived = leading_lanes(start + threadIdx.x < route.chunk.tiles && letter.bears(stamp));
-    const Value total = letter.value();
-    return with_quickest(combine, pick(lane_id() < static_cast<int>(arrived), total, blank<Value>().value),
-                         [&](const M& quickest) { return serve(quickest, total, arrived, board); });
+    const Piece piece = pick(lane_id() < static_cast<int>(arrived), letter.value(), blank<Piece>().value);
+    const Value total = route.total_of(stamp, start + threadIdx.x, piece);
+    return with_quickest(combine, total, [&](const M& quickest) { return serve(quickest, total, arrived, board); });
   }
 
   /// The first `arrived` lanes of each warp have a tile's total.
@@ -88,8 +89,8 @@ __device__ void run_scanner(const M& combine, const ScannerRoute<Block, M, Memor
   bool behind = true;
   for (unsigned views = 0; !scanner.done();) {
     const bool looks_ahead = behind;
-    const Letter<typename M::Value> letter = scanner.look(0);
-    Letter<typename M::Value> next{};
+    const auto letter = scanner.look(0);
+    std::decay_t<decltype(letter)> next{};
     if (looks_ahead) next = scanner.look(Block);
     behind = scanner.serve(letter, boards.item[views++ % 2].value);
     if (behind && looks_ahead && !scanner.done()) scanner.serve(next, boards.item[views++ % 2].value);

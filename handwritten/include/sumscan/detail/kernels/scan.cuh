@@ -114,11 +114,11 @@ __global__ __launch_bounds__(Block, resident_blocks<Block, Items, Problem>)  //
   const M combine = for_carries(problem.combine);
   const Padded<M> padded(combine);
 
+  if constexpr (Bulk) prepare_barriers<planes_of<Problem>>(arrivals[warp_id()]);
   Link link = route.link();
   const std::size_t position =
       (route.chunk.first_tile + link.place) * tile_size + std::size_t{OwnSlice::size} * warp_id();
   const OwnSlice slice(position, problem.n);
-  if constexpr (Bulk) prepare_barriers<planes_of<Problem>>(arrivals[warp_id()]);
   take_turn_in_stream(!Bulk, [&] { slice.prefetch(problem.source); });
   if constexpr (Route::has_scanner) {
     if (blockIdx.x == 0) return run_scanner(combine, route);

@@ -18,7 +18,7 @@ __device__ void prefetch_rows(const Problem& problem, const ColumnTiles& tiles, 
   const std::size_t n = tiles.layout.count * tiles.layout.length * tiles.layout.width;
   if (tiles.bands.value > 1 || n < tuning::prefetch_from / bytes) return;
   const std::size_t row = link.chain * tiles.layout.length + std::size_t{link.place} * tiles.rows();
-  const std::size_t ahead = row * tiles.layout.width + tuning::column_prefetch_distance / bytes;
+  const std::size_t ahead = row * tiles.layout.width + tuning::prefetch_distance / bytes;
   const unsigned elements = seat.rows * static_cast<unsigned>(tiles.layout.width);
   const unsigned share = (elements / (tiles.band * tuning::column_block) + 1) * warp_size;
   const std::size_t first = ahead + std::size_t{share} * (link.in_band * warps + warp_id());

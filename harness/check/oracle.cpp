@@ -71,7 +71,7 @@ std::size_t Oracle::array_bytes(const Input& input) const {
 }
 
 void Oracle::enqueue_replacements(const std::vector<Replacement>& replacements) {
-  if (replacements.empty() && edits_.count == 0) return;
+  if (replacements.empty() && edits_.count == 0 && !lacks_totals_) return;
   std::vector<std::size_t> chunks = std::exchange(edited_chunks_, {});
   edits_.count = 0;
   for (const Replacement& replacement : replacements) {
@@ -89,6 +89,7 @@ void Oracle::enqueue_replacements(const std::vector<Replacement>& replacements) 
   }
   enqueue_edits(processor_, edits_, log(), true);
 
+  if (std::exchange(lacks_totals_, false)) chunks.clear();
   std::ranges::sort(chunks);
   chunks.erase(std::unique(chunks.begin(), chunks.end()), chunks.end());
   enqueue_totals(chunks);
@@ -96,7 +97,7 @@ void Oracle::enqueue_replacements(const std::vector<Replacement>& replacements) 
 
 void Oracle::enqueue_reseeding(std::uint64_t seed) {
   enqueue_elements(seed);
-  enqueue_totals({});
+  lacks_totals_ = true;
 }
 
 void Oracle::enqueue_elements(std::uint64_t seed) {

@@ -55,7 +55,8 @@ class Oracle {
 
   /// Takes back the last replacements, and makes these.
   void enqueue_replacements(const std::vector<Replacement>& replacements);
-  /// Replaces every element, by the same pattern with another seed. The parts may have moved too.
+  /// Replaces every element, by the same pattern with another seed. The parts may have moved too. Replacements must
+  /// follow, since the totals are worked out only after those.
   void enqueue_reseeding(std::uint64_t seed);
   /// Writes the inputs again as they should be, replacements included.
   void enqueue_repair();
@@ -90,6 +91,7 @@ class Oracle {
   Pattern pattern_;  // the dataset's, but for the seed
   Edits edits_{};
   std::vector<std::size_t> edited_chunks_;
+  bool lacks_totals_ = false;
 };
 
 }  // namespace sumscan::bench

@@ -13,7 +13,7 @@ class Chunks {
   Chunks(const Parts& parts, std::size_t n)
       : columns_(parts.columns() > 1 && parts.length >= long_column ? parts.columns() : 1),
         column_length_(n / columns_),
-        length_(n == 0 ? unit : divide_up(n, usual_most * unit) * unit),
+        length_(length_for(n)),
         in_a_column_(n == 0 ? 1 : divide_up(column_length_, length_)) {}
 
   [[nodiscard]] __host__ __device__ std::size_t count() const { return columns_ * in_a_column_; }
@@ -31,13 +31,21 @@ class Chunks {
   }
 
  private:
-  static constexpr std::size_t unit = 2048;  // what a block takes at a time
+  static constexpr std::size_t shortest = 512;
+  static constexpr std::size_t tile = 4096;  // A block takes up to so many steps at a time.
+  static constexpr std::size_t enough_for_a_gpu = 256;
   static constexpr std::size_t usual_most = 8192;
-  static constexpr std::size_t long_column = 16 * unit;
+  static constexpr std::size_t long_column = 8 * tile;
+
+  /// A short walk is quickest in chunks of less than a tile.
+  static std::size_t length_for(std::size_t n) {
+    if (n > enough_for_a_gpu * tile) return divide_up(n, usual_most * tile) * tile;
+    return n == 0 ? shortest : divide_up(n, enough_for_a_gpu * shortest) * shortest;
+  }
 
   std::size_t columns_ = 1;
   std::size_t column_length_ = 0;
-  std::size_t length_ = unit;
+  std::size_t length_ = shortest;
   std::size_t in_a_column_ = 1;
 };
 

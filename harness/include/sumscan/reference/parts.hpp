@@ -8,12 +8,6 @@
 
 namespace sumscan::bench {
 
-struct Place {
-  std::size_t part;
-  std::size_t rank;    // the elements before it in its part
-  std::size_t length;  // of that part
-};
-
 /// The positions of one part, and the row and column of the first.
 struct PartSpan {
   std::size_t part, start, length, row, column;
@@ -90,22 +84,41 @@ struct Parts {
   }
 };
 
-/// Finds positions for one thread. It keeps the last part that it met, since the next position mostly lies there too.
+/// Consecutive steps of a walk, all in one part.
+struct Stretch {
+  std::size_t part;
+  std::size_t rank;  // the steps that the walk has already taken in this part
+  std::size_t row, column;
+  unsigned length;
+  bool ends_part;
+};
+
+/// Cuts one thread's steps into stretches. It keeps the last part that it met, since the next step mostly lies there
+/// too. A step is a position, or Backwards counts from the last of the n.
+template <bool Backwards>
 class PartFinder {
  public:
-  __host__ __device__ explicit PartFinder(const Parts& parts) : parts_(parts) {}
+  __host__ __device__ PartFinder(const Parts& parts, std::size_t n) : parts_(parts), n_(n) {}
 
-  __host__ __device__ Place place_of(std::size_t position) {
+  /// The longest from that step on, of up to `most` steps.
+  __host__ __device__ Stretch stretch_at(std::size_t step, unsigned most) {
+    const std::size_t position = Backwards ? n_ - 1 - step : step;
     if (position - span_.start >= span_.length) span_ = parts_.span_at(position);
-    return {span_.part, position - span_.start, span_.length};
+    const std::size_t inside = position - span_.start;
+    const std::size_t rank = Backwards ? span_.length - 1 - inside : inside;
+    const std::size_t left = span_.length - rank;
+    return {span_.part,  rank, span_.row + inside, span_.column, left < most ? static_cast<unsigned>(left) : most,
+            left <= most};
   }
-  __host__ __device__ std::size_t index_of(std::size_t position) {
-    const std::size_t rank = place_of(position).rank;
-    return parts_.index_in(span_.row + rank, span_.column);
+
+  /// Of the element that lies so many steps after the stretch's first.
+  [[nodiscard]] __host__ __device__ std::size_t index_at(const Stretch& stretch, std::ptrdiff_t steps) const {
+    return parts_.index_in(stretch.row + (Backwards ? -steps : steps), stretch.column);
   }
 
  private:
   const Parts& parts_;
+  std::size_t n_;
   PartSpan span_{};
 };
 

@@ -43,22 +43,32 @@ struct Passes<Definition, TypeList<In...>, TypeList<Out...>, std::index_sequence
   struct Tally {
     __host__ __device__ static void run(const Sheet& sheet, std::size_t piece) {
       const std::size_t chunk = sheet.listed > 0 ? sheet.list[piece] : sheet.chunks.of_piece(piece);
-      PartFinder finder(sheet.parts);
-      const State total = team::walk(
-          sheet.chunks.start_of(chunk), sheet.chunks.start_of(chunk + 1), State::none(),
-          [&](std::size_t step) { return term(sheet, finder, step); }, [](std::size_t, const State&, const State&) {});
+      Finder finder(sheet.parts, sheet.n);
+      const State total = team::add_up<State>(
+          sheet.chunks.start_of(chunk), sheet.chunks.start_of(chunk + 1),
+          [&](std::size_t start, unsigned length) { return total_of(sheet, finder, start, length); });
       if (team::rank() == 0) static_cast<State*>(sheet.totals)[chunk] = total;
     }
   };
 
   struct Carry {
     __host__ __device__ static void run(const Sheet& sheet, std::size_t /*piece*/) {
+      const auto* const totals = static_cast<const State*>(sheet.totals);
       auto* const before = static_cast<State*>(sheet.before);
-      const State total = team::walk(
+      if (team::rank() == 0) before[0] = State::none();
+      team::walk(
           0, sheet.chunks.count(), State::none(),
-          [&](std::size_t chunk) { return static_cast<const State*>(sheet.totals)[chunk]; },
-          [&](std::size_t chunk, const State& earlier, const State&) { before[chunk] = earlier; });
-      if (team::rank() == 0) before[sheet.chunks.count()] = total;
+          [&](std::size_t start, unsigned length) {
+            State total = State::none();
+            for (unsigned k = 0; k < length; ++k) total.absorb(totals[start + k]);
+            return total;
+          },
+          [&](std::size_t start, unsigned length, State through) {
+            for (unsigned k = 0; k < length; ++k) {
+              through.absorb(totals[start + k]);
+              before[start + k + 1] = through;
+            }
+          });
     }
   };
 
@@ -69,15 +79,19 @@ struct Passes<Definition, TypeList<In...>, TypeList<Out...>, std::index_sequence
       const std::size_t chunk = sheet.chunks.of_piece(piece);
       const std::size_t first = sheet.chunks.start_of(chunk);
       const std::size_t end = sheet.chunks.start_of(chunk + 1);
-      PartFinder finder(sheet.parts);
+      Finder finder(sheet.parts, sheet.n);
       Finding own = Finding::none();
       if (gives_totals && sheet.parts.is_flat()) {
         if (team::rank() == 0) judge_total(own, sheet, 0, before[sheet.chunks.count()].total);
       } else {
         team::walk(
-            first, end, before[chunk], [&](std::size_t step) { return term(sheet, finder, step); },
-            [&](std::size_t step, const State& earlier, const State& through) {
-              judge_step(own, sheet, finder, step, earlier.total, through.total);
+            first, end, before[chunk],
+            [&](std::size_t start, unsigned length) { return total_of(sheet, finder, start, length); },
+            [&](std::size_t start, unsigned length, const State& earlier) {
+              // Only a run's first stretch can go on with an earlier part.
+              for_each_stretch(finder, start, length, [&](const Stretch& stretch) {
+                judge_stretch(own, sheet, finder, stretch, stretch.rank > 0 ? earlier.total : Reference::none());
+              });
             });
         if constexpr (gives_totals) judge_empty_parts(own, sheet, piece);
       }
@@ -88,51 +102,79 @@ struct Passes<Definition, TypeList<In...>, TypeList<Out...>, std::index_sequence
       if (team::rank() == 0 && all.first_bad != nowhere) *sheet.alarm = 1;
       // For the next call, while the outputs are in the cache.
       for (std::size_t step = first + team::rank(); step < end && !gives_totals && sheet.poisons; step += team::size)
-        spoil(sheet, index_at(sheet, finder, step));
+        spoil(sheet, finder.index_at(finder.stretch_at(step, 1), 0));
     }
   };
 
  private:
+  using Finder = PartFinder<Definition::backwards>;
   static constexpr bool gives_totals = Definition::extent == Extent::total;
   static constexpr std::size_t spacing = Definition::interleaved ? sizeof...(In) : 1;
-
-  // A step counts positions in the direction in which the operation joins its terms.
-  __host__ __device__ static std::size_t index_at(const Sheet& sheet, PartFinder& finder, std::size_t step) {
-    return finder.index_of(Definition::backwards ? sheet.n - 1 - step : step);
-  }
-  __host__ __device__ static Place place_at(const Sheet& sheet, PartFinder& finder, std::size_t step) {
-    Place place = finder.place_of(Definition::backwards ? sheet.n - 1 - step : step);
-    if (Definition::backwards) place.rank = place.length - 1 - place.rank;
-    return place;
-  }
 
   template <class T>
   __host__ __device__ static T element(const void* array, std::size_t index) {
     return static_cast<const T*>(array)[index * spacing];
   }
 
-  __host__ __device__ static State term(const Sheet& sheet, PartFinder& finder, std::size_t step) {
-    const std::size_t rank = place_at(sheet, finder, step).rank;
-    const std::size_t index = index_at(sheet, finder, step);
-    return {Definition::term(rank, element<In>(sheet.inputs[input], index)...), rank == 0 && step > 0};
+  template <class Visit>
+  __host__ __device__ static void for_each_stretch(Finder& finder, std::size_t start, unsigned length,
+                                                   const Visit& visit) {
+    for (unsigned done = 0; done < length;) {
+      const Stretch stretch = finder.stretch_at(start + done, length - done);
+      visit(stretch);
+      done += stretch.length;
+    }
+  }
+
+  __host__ __device__ static Reference term(const Sheet& sheet, const Finder& finder, const Stretch& stretch,
+                                            unsigned k) {
+    const std::size_t index = finder.index_at(stretch, k);
+    return Definition::term(stretch.rank + k, element<In>(sheet.inputs[input], index)...);
+  }
+
+  /// The loop has no search in it, so that its loads can all be under way at once.
+  __host__ __device__ static void absorb_terms(Reference& total, const Sheet& sheet, const Finder& finder,
+                                               const Stretch& stretch) {
+#ifdef __CUDA_ARCH__
+#pragma unroll 4
+#endif
+    for (unsigned k = 0; k < stretch.length; ++k) total.absorb(term(sheet, finder, stretch, k));
+  }
+
+  __host__ __device__ static State total_of(const Sheet& sheet, Finder& finder, std::size_t start, unsigned length) {
+    State state = State::none();
+    for_each_stretch(finder, start, length, [&](const Stretch& stretch) {
+      if (stretch.rank == 0) state = {Reference::none(), true};
+      absorb_terms(state.total, sheet, finder, stretch);
+    });
+    return state;
   }
 
   __host__ __device__ static void spoil(const Sheet& sheet, std::size_t index) {
     ((static_cast<Out*>(sheet.outputs[output])[index * spacing] = poisoned<Out>()), ...);
   }
 
-  __host__ __device__ static void judge_step(Finding& finding, const Sheet& sheet, PartFinder& finder, std::size_t step,
-                                             const Reference& earlier, const Reference& through) {
-    const Place place = place_at(sheet, finder, step);
+  /// `through` starts as the total of the part's earlier terms.
+  __host__ __device__ static void judge_stretch(Finding& finding, const Sheet& sheet, const Finder& finder,
+                                                const Stretch& stretch, Reference through) {
     if constexpr (gives_totals) {
-      if (place.rank + 1 == place.length) judge_total(finding, sheet, place.part, through);
+      if (!stretch.ends_part) return;
+      absorb_terms(through, sheet, finder, stretch);
+      judge_total(finding, sheet, stretch.part, through);
     } else {
-      Reference right = through;
-      if (Definition::extent == Extent::exclusive_prefixes) right = place.rank > 0 ? earlier : Reference::none();
-      if (sheet.copies) right = term(sheet, finder, step).total;
-      (judge_output<output, Out>(finding, sheet, index_at(sheet, finder, step), right), ...);
-      if constexpr (Definition::is_running_sum) {
-        if (sheet.thorough) note_monotony<In..., Out...>(finding, sheet, finder, step, place.rank);
+#ifdef __CUDA_ARCH__
+#pragma unroll 1
+#endif
+      for (unsigned k = 0; k < stretch.length; ++k) {
+        const Reference own = term(sheet, finder, stretch, k);
+        Reference right = through;
+        through.absorb(own);
+        if (Definition::extent == Extent::inclusive_prefixes) right = through;
+        if (sheet.copies) right = own;
+        (judge_output<output, Out>(finding, sheet, finder.index_at(stretch, k), right), ...);
+        if constexpr (Definition::is_running_sum) {
+          if (sheet.thorough) note_monotony<In..., Out...>(finding, sheet, finder, stretch, k);
+        }
       }
     }
   }
@@ -177,16 +219,16 @@ struct Passes<Definition, TypeList<In...>, TypeList<Out...>, std::index_sequence
   }
 
   template <class T, class R>
-  __host__ __device__ static void note_monotony(Finding& finding, const Sheet& sheet, PartFinder& finder,
-                                                std::size_t step, std::size_t rank) {
-    const auto input_at = [&](std::size_t at) {
-      return static_cast<double>(element<T>(sheet.inputs[0], index_at(sheet, finder, at)));
+  __host__ __device__ static void note_monotony(Finding& finding, const Sheet& sheet, const Finder& finder,
+                                                const Stretch& stretch, std::ptrdiff_t k) {
+    const auto input_at = [&](std::ptrdiff_t at) {
+      return static_cast<double>(element<T>(sheet.inputs[0], finder.index_at(stretch, at)));
     };
-    finding.negative_input |= !(input_at(step) >= 0);
-    if (rank == 0) return;
-    const R sum = element<R>(sheet.outputs[0], index_at(sheet, finder, step));
-    const R previous = element<R>(sheet.outputs[0], index_at(sheet, finder, step - 1));
-    const double added = input_at(Definition::extent == Extent::exclusive_prefixes ? step - 1 : step);
+    finding.negative_input |= !(input_at(k) >= 0);
+    if (stretch.rank + k == 0) return;
+    const R sum = element<R>(sheet.outputs[0], finder.index_at(stretch, k));
+    const R previous = element<R>(sheet.outputs[0], finder.index_at(stretch, k - 1));
+    const double added = input_at(Definition::extent == Extent::exclusive_prefixes ? k - 1 : k);
     finding.decreases += sum < previous ? 1 : 0;
     finding.rises_at_zeros += added == 0 && sum > previous ? 1 : 0;
   }

@@ -9,10 +9,10 @@
 namespace sumscan::bench::team {
 
 constexpr unsigned block_size = 256;
+constexpr std::size_t longest_run = 16;  // Longer ones would spread a warp's loads over too many lines.
 
 #ifdef __CUDA_ARCH__
 
-constexpr unsigned run_length = 8;  // of the neighbouring elements that a thread takes
 constexpr unsigned size = block_size;
 
 __device__ inline unsigned rank() { return threadIdx.x; }
@@ -55,25 +55,29 @@ __device__ State add_in_order(State& running, State own) {
   return before;
 }
 
-/// Calls visit(i, before, through) for each index, with the total of `running` and the terms so far. Returns the last.
-template <class State, class Term, class Visit>
-__device__ State walk(std::size_t first, std::size_t end, State running, const Term& term, const Visit& visit) {
-  for (; first < end; first += size * run_length) {
-    const std::size_t start = first + rank() * run_length;
-    const unsigned length = start < end ? min(end - start, std::size_t{run_length}) : 0;
-    State own = State::none();
-#pragma unroll 4
-    for (unsigned k = 0; k < length; ++k) own.absorb(term(start + k));
-
-    State through = add_in_order(running, own);
-#pragma unroll 1
-    for (unsigned k = 0; k < length; ++k) {
-      const State before = through;
-      through.absorb(term(start + k));
-      visit(start + k, before, through);
-    }
+/// Cuts a range into runs, one for each thread at a time, and calls visit(start, length, before) for each. `before` is
+/// `running` and the total_of(start, length) of every earlier run. Returns what the whole range adds up to.
+template <class State, class TotalOf, class Visit>
+__device__ State in_runs(std::size_t first, std::size_t end, State running, const TotalOf& total_of,
+                         const Visit& visit) {
+  const std::size_t run = min(divide_up(end - first, size), longest_run);
+  for (; first < end; first += size * run) {
+    const std::size_t start = first + rank() * run;
+    const unsigned length = start < end ? min(end - start, run) : 0;
+    visit(start, length, add_in_order(running, total_of(start, length)));
   }
   return running;
+}
+
+template <class State, class TotalOf, class Visit>
+__device__ void walk(std::size_t first, std::size_t end, const State& before, const TotalOf& total_of,
+                     const Visit& visit) {
+  in_runs(first, end, before, total_of, visit);
+}
+
+template <class State, class TotalOf>
+__device__ State add_up(std::size_t first, std::size_t end, const TotalOf& total_of) {
+  return in_runs(first, end, State::none(), total_of, [](std::size_t, unsigned, const State&) {});
 }
 
 #else
@@ -90,14 +94,16 @@ __host__ __device__ State add_in_order(State& running, State own) {
   return before;
 }
 
-template <class State, class Term, class Visit>
-__host__ __device__ State walk(std::size_t first, std::size_t end, State running, const Term& term,
-                               const Visit& visit) {
-  for (std::size_t i = first; i < end; ++i) {
-    const State before = add_in_order(running, term(i));
-    visit(i, before, running);
-  }
-  return running;
+/// One thread takes the whole range as one run.
+template <class State, class TotalOf, class Visit>
+__host__ __device__ void walk(std::size_t first, std::size_t end, const State& before, const TotalOf& /*total_of*/,
+                              const Visit& visit) {
+  visit(first, static_cast<unsigned>(end - first), before);
+}
+
+template <class State, class TotalOf>
+__host__ __device__ State add_up(std::size_t first, std::size_t end, const TotalOf& total_of) {
+  return total_of(first, static_cast<unsigned>(end - first));
 }
 
 #endif

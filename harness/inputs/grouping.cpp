@@ -69,7 +69,7 @@ Offsets draw_offsets(const Layout& layout, std::size_t n, std::size_t count, std
   const auto length = rule_of(layout.spread).length;
 
   std::vector<double> beyond_shortest(count + 1);
-#pragma omp parallel for if (count >= worth_threads)
+#pragma omp parallel for if (count >= worth_threads_if_costly)
   for (std::size_t part = 0; part < count; ++part) {
     const PartDraw draw{part, count, n, static_cast<double>(layout.size), scramble(scramble(~seed) + part)};
     beyond_shortest[part + 1] = std::fmax(0, length(draw) - static_cast<double>(shortest));
@@ -96,7 +96,7 @@ std::vector<std::int32_t> draw_indices(const Layout& layout, std::size_t rows, s
   require_room(Space::host, rows * sizeof(std::int32_t));
   const auto rule = index_rules.at(static_cast<std::size_t>(layout.spread) - static_cast<std::size_t>(Spread::even));
   std::vector<std::int32_t> indices(rows);
-#pragma omp parallel for if (rows >= worth_threads)
+#pragma omp parallel for if (rows >= worth_threads_if_costly)
   for (std::size_t row = 0; row < rows; ++row) {
     const double random = fraction_of(scramble(scramble(~seed) + row));
     const double fraction = rule(random, (static_cast<double>(row) + random) / static_cast<double>(rows));
@@ -131,7 +131,8 @@ Grouping grouped_by(std::vector<std::int32_t> indices, std::size_t parts) {
   Grouping grouping{Offsets(parts + 1), std::vector<std::int32_t>(indices.size())};
 
   // Each chunk of the rows counts its own. They are so few that the counts take no more memory than the indices.
-  const std::size_t chunks = std::clamp<std::size_t>(indices.size() / std::max(parts, worth_threads), 1, most_chunks);
+  const std::size_t chunks =
+      std::clamp<std::size_t>(indices.size() / std::max(parts, worth_threads_if_costly), 1, most_chunks);
   std::vector<std::int32_t> next(chunks * parts);
   const auto for_each_index = [&](const auto& visit) {
 #pragma omp parallel for if (chunks > 1)
@@ -153,7 +154,7 @@ Grouping grouped_by(std::vector<std::int32_t> indices, std::size_t parts) {
   // Each index gives way to its row's position.
   for_each_index([](std::int32_t& index, std::int32_t& place) { index = place++; });
   grouping.positions = std::move(indices);
-#pragma omp parallel for if (grouping.order.size() >= worth_threads)
+#pragma omp parallel for if (grouping.order.size() >= worth_threads_if_costly)
   for (std::size_t row = 0; row < grouping.order.size(); ++row)
     grouping.order[grouping.positions[row]] = static_cast<std::int32_t>(row);
   return grouping;

@@ -12,8 +12,8 @@
 namespace sumscan::bench {
 namespace {
 
-constexpr Sampling only_checking{.verify_only = true};
-constexpr Sampling only_planning{.verify_only = true, .only_plans = true};
+constexpr Sampling only_checking{.verify_only = true, .recycles_memory = true};
+constexpr Sampling only_planning{.verify_only = true, .only_plans = true, .recycles_memory = true};
 constexpr std::size_t most_to_emulate_beside_a_gpu = power(16);
 constexpr std::size_t sizes_to_show_races[] = {256, 5000};
 constexpr const char* timed_trial = "timed calls";

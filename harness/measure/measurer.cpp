@@ -57,6 +57,7 @@ Measurer::Measurer(InputSource source, std::uint64_t change_seed, bool watches)
 std::vector<Row> Measurer::measure(const Group& group, const Sampling& sampling) {
   sampling_ = sampling;
   sampling_.verify_only |= std::ranges::any_of(group, &Case::is_emulated);
+  recycle_memory(sampling.recycles_memory && group.front().processor() == Processor::gpu);
   std::vector<Row> rows(group.size());
   first_row_ = rows.data();
   std::vector<Row*> swept;

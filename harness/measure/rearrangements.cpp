@@ -64,7 +64,7 @@ struct Batch {
     const Parts own = grouping.parts_of(problem.layout, problem.n);
     const std::size_t rows = problem.layout.rows(problem.n);
     Elements share(problem.n * size);
-#pragma omp parallel for if (problem.n >= worth_threads)
+#pragma omp parallel for if (problem.n >= worth_threads_if_costly)
     for (std::size_t position = 0; position < problem.n; ++position) {
       const std::size_t in_whole = position / rows * whole.parts.length + whole.parts.start_of(first) + position % rows;
       std::copy_n(&array[whole.parts.index_of(in_whole) * size], size, &share[own.index_of(position) * size]);

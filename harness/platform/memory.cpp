@@ -1,10 +1,14 @@
 #include "platform/memory.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <bit>
+#include <climits>
 #include <fstream>
+#include <map>
 
 #include "platform/errors.hpp"
 #include "platform/queue.hpp"
@@ -42,10 +46,37 @@ std::shared_ptr<char> allocate(Space space, std::size_t bytes) {
   return {static_cast<char*>(memory), space == Space::device ? cudaFree : cudaFreeHost};
 }
 
+/// The device memory that earlier buffers have left, by its size.
+using Kept = std::multimap<std::size_t, std::shared_ptr<char>>;
+std::shared_ptr<Kept> kept;  // null while nothing is recycled
+
+std::shared_ptr<char> recycle_or_allocate(Space space, std::size_t bytes) {
+  constexpr std::size_t most_to_keep = 128U << 20U;
+  if (!kept || space != Space::device || bytes > most_to_keep) return allocate(space, bytes);
+  bytes = std::bit_ceil(bytes);
+  const auto earlier = kept->extract(bytes);
+  const std::shared_ptr<char> memory = earlier ? earlier.mapped() : allocate(space, bytes);
+  if (!memory) return nullptr;
+  return {memory.get(), [memory, bytes, owner = std::weak_ptr(kept)](char* /*start*/) {
+            cudaDeviceSynchronize();  // As cudaFree does, since a faulty kernel may still be writing there.
+            if (const auto all = owner.lock()) all->emplace(bytes, memory);
+          }};
+}
+
 }  // namespace
+
+void recycle_memory(bool on) {
+  if (on == (kept != nullptr)) return;
+  kept = on ? std::make_shared<Kept>() : nullptr;
+  // The second values are the C library's own, with which large blocks come fresh from the system each time.
+  mallopt(M_MMAP_MAX, on ? 0 : 65536);
+  mallopt(M_TRIM_THRESHOLD, on ? INT_MAX : 128 << 10);
+  malloc_trim(0);
+}
 
 std::size_t available_bytes(Space space) {
   if (space != Space::device) return available_host_bytes();
+  if (kept) kept->clear();  // A large case may need the room.
   std::size_t free = 0;
   std::size_t total = 0;
   check_cuda(cudaMemGetInfo(&free, &total));
@@ -61,7 +92,10 @@ void require_room(Space space, std::size_t bytes) {
 }
 
 Buffer::Buffer(Space space, std::size_t bytes, std::size_t skew)
-    : space_(space), front_(guard_bytes + skew), bytes_(bytes), memory_(allocate(space, front_ + bytes + guard_bytes)) {
+    : space_(space),
+      front_(guard_bytes + skew),
+      bytes_(bytes),
+      memory_(recycle_or_allocate(space, front_ + bytes + guard_bytes)) {
   if (memory_) return;
   throw CaseStopped(reasons::out_of_memory, fmt::format("does not fit in memory: allocating {:.3g} GB failed",
                                                         static_cast<double>(bytes) / 1e9));

@@ -17,6 +17,10 @@ std::size_t available_bytes(Space space);
 /// Stops the case unless this much more would fit, with a tenth to spare.
 void require_room(Space space, std::size_t bytes);
 
+/// While this is on, the process keeps the host memory that it frees, and the device memory of small buffers, for later
+/// use. Getting fresh memory takes longer than checking a small case does. Turning it off gives all of it back.
+void recycle_memory(bool on);
+
 constexpr std::size_t guard_bytes = 4096;
 
 /// Bytes between two guard zones.

@@ -29,6 +29,7 @@ Json measure_as_asked(Runner& runner, const Json& question) {
   sampling.verify_only = question.at("verify_only");
   sampling.only_plans = question.at("only_plans");
   sampling.in_step = question.at("in_step");
+  sampling.recycles_memory = question.at("recycles_memory");
   for (const Json& kernel : question.at("new_kernels")) admit(file_kernel_from(kernel));
   Group group;
   for (const Json& subject : question.at("cases")) group.push_back(case_from(subject));
@@ -74,6 +75,7 @@ std::vector<Record> Worker::measure(const Group& group, const Sampling& sampling
                 {"verify_only", sampling.verify_only},
                 {"only_plans", sampling.only_plans},
                 {"in_step", sampling.in_step},
+                {"recycles_memory", sampling.recycles_memory},
                 {"new_kernels", Json::array()},
                 {"cases", Json::array()}};
   for (const Case& subject : group) {

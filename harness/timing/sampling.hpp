@@ -11,9 +11,10 @@ struct Sampling {
   double budget_seconds = 0.1;  // even a slow case gets four samples
   bool verify_only = false;     // one sample, with no gate
   double warm_up_seconds = 0;
-  bool only_plans = false;  // no call at all; a case that is not refused stops as `only_planned`
-  bool in_step = false;     // the emulator runs a block's threads in step, to see whether that mends a fault
-  bool profiles = false;    // a profiler that waits for its cue sees one call of each case
+  bool only_plans = false;       // no call at all; a case that is not refused stops as `only_planned`
+  bool in_step = false;          // the emulator runs a block's threads in step, to see whether that mends a fault
+  bool profiles = false;         // a profiler that waits for its cue sees one call of each case
+  bool recycles_memory = false;  // This is quicker, but hides from a sanitizer where each buffer ends.
 };
 
 /// The cases of a problem take turns, in rounds. A turn is a burst of samples. Result files record it.

@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from conftest import EXTREME_DATA, GATES
+from conftest import EXTREME_DATA, GATES, journalled_rows, wait_until
 
 pytestmark = pytest.mark.usefixtures("gpu")
 
@@ -72,6 +72,15 @@ def test_the_judge_passes_a_tuned_kernel_with_its_speed(sumscan):
 def test_the_judge_fails_planted_faults(broken):
     found = json.loads(broken("judge --impl planted_gpu/* --json").stdout)
     assert {entry["impl"] for entry in found if entry["verdict"] != "fail"} == set()
+
+
+def test_the_race_hunt_works_on_a_gpu_that_another_process_shares(broken, start, tmp_path):
+    hunt = "verify --op sum --type f32 --data exact --disturb true --impl"
+    theirs = tmp_path / "neighbour.json"
+    neighbour = start(hunt, "honest_gpu/one_launch --size 6707 --calls 1000 --benchmark_repetitions=9999 --out", theirs)
+    wait_until(lambda: journalled_rows(theirs))
+    rows = broken(hunt, "planted_gpu/counts_too_soon,planted_gpu/no_fence --size 6707,71352,123918 --calls 1500").rows
+    assert ([row["status"] for row in rows], neighbour.poll()) == (["wrong"] * 6, None)
 
 
 def test_a_kernel_that_exits_on_an_error_of_the_capture_passes(broken):

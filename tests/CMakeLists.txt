@@ -26,6 +26,20 @@ target_link_libraries(two_devices_test PRIVATE sumscan_kernels GTest::gtest_main
 target_include_directories(two_devices_test SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 gtest_discover_tests(two_devices_test)
 
+set(wrapped cudaGetDevice cudaFuncGetAttributes cudaStreamIsCapturing cudaStreamIsCapturing_ptsz cudaLaunchKernelExC
+            cudaLaunchKernelExC_ptsz)
+list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
+foreach(default_stream legacy per-thread)
+  set(test overlap_test_${default_stream})
+  add_executable(${test} EXCLUDE_FROM_ALL overlap_test.cu)
+  set_target_properties(${test} PROPERTIES CUDA_ARCHITECTURES 90-virtual)
+  target_compile_options(${test} PRIVATE --default-stream=${default_stream})
+  target_link_libraries(${test} PRIVATE sumscan_kernels GTest::gtest_main)
+  target_link_options(${test} PRIVATE ${wrapped})
+  gtest_discover_tests(${test} TEST_PREFIX ${default_stream}.)
+endforeach()
+target_compile_definitions(overlap_test_per-thread PRIVATE BUILT_PER_THREAD)
+
 set(oldest_gpus 75-real 89-real)
 set(other_flags --use_fast_math)
 if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
@@ -72,7 +86,7 @@ set_target_properties(sumscan_broken PROPERTIES LINKER_LANGUAGE CXX)
 get_property(parts GLOBAL PROPERTY sumscan_parts)
 target_link_libraries(sumscan_broken PRIVATE ${parts} broken)  # in this order: a twin copies its original
 
-add_custom_target(host_tests DEPENDS sumscan sumscan_broken two_devices_test)
+add_custom_target(host_tests DEPENDS sumscan sumscan_broken two_devices_test overlap_test_legacy overlap_test_per-thread)
 add_custom_target(kernel_tests DEPENDS library_tests portable_tests other_gpus debug_link snippets)
 add_custom_target(tests)
 add_dependencies(tests host_tests kernel_tests)

@@ -33,20 +33,20 @@ __global__ void fill_after_release(int* data, std::size_t n, int value) {
   for (std::size_t i = threadIdx.x; i < n; i += blockDim.x) data[i] = value;
 }
 
+// Calls overlap in the default stream.
 TEST_F(Streams, CallsWaitForAKernelThatReleasesThemEarly) {
-  const Stream stream;
   Workspace workspace(sizes_across_rows.back());
   for (const std::size_t n : sizes_across_rows) {
     const DeviceArray<int> in(n);
     const DeviceArray<int> out(n + 2);
     const auto* const floats = reinterpret_cast<const float*>(in.data());  // subnormals, which add as their bits do
     for (int value = 1; value <= 6; value += 3) {
-      fill_after_release<<<1, 256, 0, stream>>>(in.data(), n, value);
-      check(exact_sum(workspace, floats, reinterpret_cast<float*>(out.data()), n, stream));
-      fill_after_release<<<1, 256, 0, stream>>>(in.data(), n, value + 1);
-      check(sum(workspace, in.data(), out.data() + 1, n, stream));
-      fill_after_release<<<1, 256, 0, stream>>>(in.data(), n, value + 2);
-      check(inclusive_scan(workspace, in.data(), out.data() + 2, n, stream));
+      fill_after_release<<<1, 256>>>(in.data(), n, value);
+      check(exact_sum(workspace, floats, reinterpret_cast<float*>(out.data()), n));
+      fill_after_release<<<1, 256>>>(in.data(), n, value + 1);
+      check(sum(workspace, in.data(), out.data() + 1, n));
+      fill_after_release<<<1, 256>>>(in.data(), n, value + 2);
+      check(inclusive_scan(workspace, in.data(), out.data() + 2, n));
 
       std::vector<int> expected = running_totals(std::vector<int>(n, value + 2), 0);
       expected[0] = static_cast<int>(n) * (value + 1);
@@ -58,22 +58,22 @@ TEST_F(Streams, CallsWaitForAKernelThatReleasesThemEarly) {
 
 // Each call reads what the one before wrote, and overwrites what that one read.
 TEST_F(Streams, BackToBackCallsKeepTheirOrder) {
-  const Stream stream;
+  const Stream capturing;
   Workspace workspace(sizes_across_rows.back());
   for (const std::size_t n : sizes_across_rows) {
     auto expected = exact_values<int>(n, n);
     const DeviceArray<int> a(expected);
     const DeviceArray<int> b(n + 1);
-    const auto enqueue = [&] {
+    const auto enqueue = [&](cudaStream_t stream) {
       for (int round = 0; round < 10; ++round) {
         check(exclusive_scan(workspace, a.data(), b.data(), n, stream));
         check(sum(workspace, b.data(), b.data() + n, n, stream));
         check(inclusive_scan(workspace, b.data() + 1, a.data(), n, stream));
       }
     };
-    const Graph graph(stream, enqueue);
-    enqueue();
-    graph.replay(stream);
+    const Graph graph(capturing, [&] { enqueue(capturing); });
+    enqueue(nullptr);
+    graph.replay(nullptr);
     for (int round = 0; round < 20; ++round) {
       auto totals = running_totals(expected, 0);
       totals.back() = 0;

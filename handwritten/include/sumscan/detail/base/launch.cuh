@@ -21,7 +21,7 @@ constexpr bool compiled_for_overlap() {
 
 /// Code for an older GPU has no wait at its start, even when a newer one runs it. So what counts is the code that this
 /// device picks, which is the same for all kernels of a source file.
-inline bool may_overlap(const void* kernel) {
+inline bool waits_for_its_turn(const void* kernel) {
   thread_local int known_device = -1;
   thread_local bool known_answer = false;
   int device = 0;
@@ -33,6 +33,18 @@ inline bool may_overlap(const void* kernel) {
     known_answer = attributes.ptxVersion * 10 >= ptx::overlap_architecture;
   }
   return known_answer;
+}
+
+/// Overlapping launches can stall for good if their stream is destroyed before they have run. That happened on an H100
+/// with driver 580, among eight or more such streams. The legacy default stream never ends, and a graph owns its
+/// launches, so only those two get overlap.
+inline bool outlives_its_launches(cudaStream_t stream) {
+#ifndef CUDA_API_PER_THREAD_DEFAULT_STREAM
+  if (stream == nullptr) return true;
+#endif
+  if (stream == cudaStreamLegacy) return true;
+  cudaStreamCaptureStatus status{};
+  return cudaStreamIsCapturing(stream, &status) == cudaSuccess && status == cudaStreamCaptureStatusActive;
 }
 
 /// A debug build inlines nothing, and links only if each function fits the registers of every kernel that calls it. So
@@ -111,7 +123,8 @@ cudaError_t launch(void (*kernel)(Parameters...), Grid grid, unsigned block, std
   cudaLaunchAttribute overlap{};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   overlap.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t config{blocks, block, shared_bytes, stream, &overlap, may_overlap(entry) ? 1U : 0U};
+  const bool overlaps = waits_for_its_turn(entry) && outlives_its_launches(stream);
+  const cudaLaunchConfig_t config{blocks, block, shared_bytes, stream, &overlap, overlaps ? 1U : 0U};
   void* pointers[] = {static_cast<void*>(&arguments)...};
   return cudaLaunchKernelExC(&config, entry, pointers);
 }

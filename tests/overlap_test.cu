@@ -1,4 +1,4 @@
-// Which streams get overlapping launches. The linker sends the library's calls of CUDA here, so it needs no GPU.
+// Only some streams get overlapping launches. The linker sends the library's CUDA calls here, so no GPU is needed.
 #include <gtest/gtest.h>
 
 #include <sumscan/detail/base/launch.cuh>

@@ -46,9 +46,9 @@ std::shared_ptr<char> allocate(Space space, std::size_t bytes) {
   return {static_cast<char*>(memory), space == Space::device ? cudaFree : cudaFreeHost};
 }
 
-/// The device memory that earlier buffers have left, by its size.
+/// The device memory of earlier buffers is kept by its size.
 using Kept = std::multimap<std::size_t, std::shared_ptr<char>>;
-std::shared_ptr<Kept> kept;  // null while nothing is recycled
+std::shared_ptr<Kept> kept;  // It is null while nothing is recycled.
 
 std::shared_ptr<char> recycle_or_allocate(Space space, std::size_t bytes) {
   constexpr std::size_t most_to_keep = 128U << 20U;
@@ -58,7 +58,7 @@ std::shared_ptr<char> recycle_or_allocate(Space space, std::size_t bytes) {
   const std::shared_ptr<char> memory = earlier ? earlier.mapped() : allocate(space, bytes);
   if (!memory) return nullptr;
   return {memory.get(), [memory, bytes, owner = std::weak_ptr(kept)](char* /*start*/) {
-            cudaDeviceSynchronize();  // As cudaFree does, since a faulty kernel may still be writing there.
+            cudaDeviceSynchronize();  // A faulty kernel may still be writing there, and cudaFree would wait too.
             if (const auto all = owner.lock()) all->emplace(bytes, memory);
           }};
 }
@@ -68,7 +68,7 @@ std::shared_ptr<char> recycle_or_allocate(Space space, std::size_t bytes) {
 void recycle_memory(bool on) {
   if (on == (kept != nullptr)) return;
   kept = on ? std::make_shared<Kept>() : nullptr;
-  // The second values are the C library's own, with which large blocks come fresh from the system each time.
+  // With the C library's defaults, which come second here, large blocks are fresh from the system each time.
   mallopt(M_MMAP_MAX, on ? 0 : 65536);
   mallopt(M_TRIM_THRESHOLD, on ? INT_MAX : 128 << 10);
   malloc_trim(0);

@@ -8,7 +8,7 @@ namespace sumscan::bench {
 
 /// Fewer elements than this fit a core's own caches, from which other threads would take them.
 constexpr std::size_t worth_threads = 1U << 20U;
-/// Fewer are enough where each takes a logarithm, a division or a scattered store.
+/// Threads pay off sooner if each element takes a logarithm, a division or a scattered store.
 constexpr std::size_t worth_threads_if_costly = 1U << 15U;
 
 cudaStream_t harness_stream();

@@ -14,7 +14,7 @@ struct Sampling {
   bool only_plans = false;       // no call at all; a case that is not refused stops as `only_planned`
   bool in_step = false;          // the emulator runs a block's threads in step, to see whether that mends a fault
   bool profiles = false;         // a profiler that waits for its cue sees one call of each case
-  bool recycles_memory = false;  // This is quicker, but hides from a sanitizer where each buffer ends.
+  bool recycles_memory = false;  // Recycling is quicker, but hides from a sanitizer where each buffer ends.
 };
 
 /// The cases of a problem take turns, in rounds. A turn is a burst of samples. Result files record it.

@@ -33,7 +33,7 @@ __global__ void fill_after_release(int* data, std::size_t n, int value) {
   for (std::size_t i = threadIdx.x; i < n; i += blockDim.x) data[i] = value;
 }
 
-// Calls overlap in the default stream.
+// This test takes the default stream, since calls overlap there.
 TEST_F(Streams, CallsWaitForAKernelThatReleasesThemEarly) {
   Workspace workspace(sizes_across_rows.back());
   for (const std::size_t n : sizes_across_rows) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sumscan/reference/parts.hpp>
+#include <sumscan/reference/team.cuh>
 
 namespace sumscan::bench {
 
@@ -32,7 +33,7 @@ class Chunks {
 
  private:
   static constexpr std::size_t shortest = 512;
-  static constexpr std::size_t tile = 4096;  // A block takes up to so many steps at a time.
+  static constexpr std::size_t tile = team::block_size * team::longest_run;
   static constexpr std::size_t enough_for_a_gpu = 256;
   static constexpr std::size_t usual_most = 8192;
   static constexpr std::size_t long_column = 8 * tile;

@@ -84,23 +84,23 @@ struct Parts {
   }
 };
 
-/// Consecutive steps of a walk, all in one part.
+/// A stretch is some consecutive steps of a walk that all lie in one part.
 struct Stretch {
   std::size_t part;
-  std::size_t rank;  // the steps that the walk has already taken in this part
+  std::size_t rank;  // The walk has already taken so many steps in this part.
   std::size_t row, column;
   unsigned length;
   bool ends_part;
 };
 
 /// Cuts one thread's steps into stretches. It keeps the last part that it met, since the next step mostly lies there
-/// too. A step is a position, or Backwards counts from the last of the n.
+/// too. A step is a position, counted from the end if the walk goes Backwards.
 template <bool Backwards>
 class PartFinder {
  public:
   __host__ __device__ PartFinder(const Parts& parts, std::size_t n) : parts_(parts), n_(n) {}
 
-  /// The longest from that step on, of up to `most` steps.
+  /// Returns the longest stretch that starts at that step and has at most `most` steps.
   __host__ __device__ Stretch stretch_at(std::size_t step, unsigned most) {
     const std::size_t position = Backwards ? n_ - 1 - step : step;
     if (position - span_.start >= span_.length) span_ = parts_.span_at(position);
@@ -111,7 +111,7 @@ class PartFinder {
             left <= most};
   }
 
-  /// Of the element that lies so many steps after the stretch's first.
+  /// Returns the index of the element that lies so many steps after the stretch's first.
   [[nodiscard]] __host__ __device__ std::size_t index_at(const Stretch& stretch, std::ptrdiff_t steps) const {
     return parts_.index_in(stretch.row + (Backwards ? -steps : steps), stretch.column);
   }

@@ -9,7 +9,7 @@
 namespace sumscan::bench::team {
 
 constexpr unsigned block_size = 256;
-constexpr std::size_t longest_run = 16;  // Longer ones would spread a warp's loads over too many lines.
+constexpr std::size_t longest_run = 16;  // Longer runs would spread a warp's loads over too many lines.
 
 #ifdef __CUDA_ARCH__
 

@@ -202,16 +202,16 @@ struct FromStart {
   using Type = Value;
 };
 
-/// How a tile's total travels to the scanner, whose speed depends on how much it reads. A long Value may go in two
-/// pieces, if the scanner seldom needs the second.
+/// The scanner's speed depends on how much it reads. So a tile may post a long total in two instalments, if the scanner
+/// seldom needs the second.
 template <class Value>
-struct InPieces {
-  using Piece = Value;
+struct Instalments {
+  using Instalment = Value;
   static constexpr unsigned count = 1;
 
-  __device__ static Piece piece(const Value& value, unsigned /*number*/) { return value; }
+  __device__ static Instalment instalment(const Value& value, unsigned /*number*/) { return value; }
   template <class AwaitSecond>
-  __device__ static Value joined(const Piece& first, const AwaitSecond& /*await_second*/) {
+  __device__ static Value joined(const Instalment& first, const AwaitSecond& /*await_second*/) {
     return first;
   }
 };

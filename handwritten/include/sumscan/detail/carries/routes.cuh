@@ -85,14 +85,13 @@ struct DirectRoute {
 template <int Block, class M, class Memory>
 struct ScannerRoute {
   using Value = typename M::Value;
-  using Pieces = InPieces<Value>;
-  using Piece = typename Pieces::Piece;
-  using Box = Mailbox<Piece, 1, Memory>;
+  using Instalment = typename Instalments<Value>::Instalment;
+  using Box = Mailbox<Instalment, 1, Memory>;
   using Carry = typename FromStart<Value>::Type;
   using CarryBox = Mailbox<Carry, 1, Memory>;
   static constexpr bool has_scanner = true;
   static constexpr int parts = Prefix<M>::parts;
-  Box mailbox;  // It has the totals' first pieces, then any second ones, and then the carries.
+  Box mailbox;  // The totals' first instalments come first, then any second ones, and then the carries.
   Chunk<M> chunk;
 
   /// The first part of a two-part carry is the same all along a group. This many tiles share one copy of it.
@@ -106,14 +105,15 @@ struct ScannerRoute {
   [[nodiscard]] __device__ CarryBox carries() const { return {mailbox.scratch}; }
   [[nodiscard]] __device__ unsigned first_carry_slot() const {
     static_assert(Box::stride % CarryBox::stride == 0);
-    return Pieces::count * chunk.tiles * (Box::stride / CarryBox::stride);
+    return Instalments<Value>::count * chunk.tiles * (Box::stride / CarryBox::stride);
   }
   [[nodiscard]] __device__ unsigned carry_slot(unsigned tile, unsigned part) const {
     return first_carry_slot() + (part + 1 < parts ? carry_slots(tile - tile % sharers) : carry_slots(tile + 1) - 1);
   }
 
   static constexpr std::size_t words_for(unsigned tiles) {
-    return std::size_t{tiles} * Pieces::count * Box::stride + std::size_t{carry_slots(tiles)} * CarryBox::stride;
+    return std::size_t{tiles} * Instalments<Value>::count * Box::stride +
+           std::size_t{carry_slots(tiles)} * CarryBox::stride;
   }
 
   /// Whole groups, so that cutting a scan into several launches changes no addition.
@@ -137,9 +137,10 @@ struct ScannerRoute {
     __shared__ Run<Value, parts> arrived;
     const Padded<M> padded(combine);
     const unsigned tile = link.place;
-    mailbox.template post_from_block<0>(block_stamp(), tile, Pieces::piece(total, 0));
-    if constexpr (Pieces::count > 1)
-      mailbox.template post_from_block<Block - 1>(block_stamp(), chunk.tiles + tile, Pieces::piece(total, 1));
+    mailbox.template post_from_block<0>(block_stamp(), tile, Instalments<Value>::instalment(total, 0));
+    if constexpr (Instalments<Value>::count > 1)
+      mailbox.template post_from_block<Block - 1>(block_stamp(), chunk.tiles + tile,
+                                                  Instalments<Value>::instalment(total, 1));
     meanwhile();
     if (threadIdx.x < parts)
       arrived.item[threadIdx.x].value = carries().await(block_stamp(), carry_slot(tile, threadIdx.x));
@@ -150,8 +151,8 @@ struct ScannerRoute {
     return carry;
   }
 
-  [[nodiscard]] __device__ Value total_of(unsigned stamp, unsigned tile, const Piece& first_piece) const {
-    return Pieces::joined(first_piece, [&] { return mailbox.await(stamp, chunk.tiles + tile); });
+  [[nodiscard]] __device__ Value total_of(unsigned stamp, unsigned tile, const Instalment& first) const {
+    return Instalments<Value>::joined(first, [&] { return mailbox.await(stamp, chunk.tiles + tile); });
   }
 
   __device__ void post_carry(unsigned stamp, unsigned tile, const Prefix<M>& carry) const {

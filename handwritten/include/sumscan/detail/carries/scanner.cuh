@@ -19,7 +19,7 @@ struct ScannerBoard {
 template <int Block, class M, class Memory>
 struct Scanner {
   using Value = typename M::Value;
-  using Piece = typename InPieces<Value>::Piece;
+  using Instalment = typename Instalments<Value>::Instalment;
   static constexpr unsigned warps = Block / warp_size;
 
   const M& combine;
@@ -31,15 +31,16 @@ struct Scanner {
 
   [[nodiscard]] __device__ bool done() const { return start == route.chunk.tiles; }
 
-  [[nodiscard]] __device__ Letter<Piece> look(unsigned ahead) const {
+  [[nodiscard]] __device__ Letter<Instalment> look(unsigned ahead) const {
     return route.mailbox.peek(smaller(start + ahead + threadIdx.x, route.chunk.tiles - 1));
   }
 
   /// Posts every carry that this view allows, and moves past the complete groups. Returns whether all were.
-  __device__ bool serve(const Letter<Piece>& letter, ScannerBoard<Block, Value>& board) {
+  __device__ bool serve(const Letter<Instalment>& letter, ScannerBoard<Block, Value>& board) {
     const unsigned arrived = leading_lanes(start + threadIdx.x < route.chunk.tiles && letter.bears(stamp));
-    const Piece piece = pick(lane_id() < static_cast<int>(arrived), letter.value(), blank<Piece>().value);
-    const Value total = route.total_of(stamp, start + threadIdx.x, piece);
+    const Instalment instalment =
+        pick(lane_id() < static_cast<int>(arrived), letter.value(), blank<Instalment>().value);
+    const Value total = route.total_of(stamp, start + threadIdx.x, instalment);
     return with_quickest(combine, total, [&](const M& quickest) { return serve(quickest, total, arrived, board); });
   }
 

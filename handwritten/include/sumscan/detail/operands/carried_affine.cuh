@@ -120,21 +120,22 @@ struct FromStart<CarriedAffine<T>> {
   using Type = State<T>;
 };
 
-/// The first piece is all of a damped map. For any other, it has a slope that is too large to be damped.
+/// The first instalment holds the whole of a damped map. For any other map its slope is `too_large`, which sends the
+/// scanner to the second.
 template <class T>
-struct InPieces<CarriedAffine<T>> {
-  using Piece = Affine<T>;
+struct Instalments<CarriedAffine<T>> {
+  using Instalment = Affine<T>;
   static constexpr unsigned count = 2;
   static constexpr T too_large = (std::numeric_limits<T>::max)();
 
-  __device__ static Piece piece(const CarriedAffine<T>& map, unsigned number) {
+  __device__ static Instalment instalment(const CarriedAffine<T>& map, unsigned number) {
     if (number == 0) return {map.exponents == 0 ? map.slope : +too_large, map.offset};
     return {map.slope, Words<T>{{static_cast<unsigned>(map.exponents)}}.value()};
   }
   template <class AwaitSecond>
-  __device__ static CarriedAffine<T> joined(const Piece& first, const AwaitSecond& await_second) {
+  __device__ static CarriedAffine<T> joined(const Instalment& first, const AwaitSecond& await_second) {
     if (__builtin_expect(first.slope != too_large, true)) return {first.slope, first.offset, 0};
-    const Piece second = await_second();
+    const Instalment second = await_second();
     return {second.slope, first.offset, static_cast<int>(Words<T>::of(second.offset).word[0])};
   }
 };

@@ -78,15 +78,24 @@ TEST_F(Layouts, TakeMillionsOfEmptySegmentsWithASmallWorkspace) {
   expect_sums_and_scans(segments_of<std::int32_t>(lengths));
 }
 
-// Only so many give each warp several slices in turn.
+// Only so many give each warp several rounds. The second count adds short spans, and the third a wave of long ones.
 TEST_F(Layouts, SumMillionsOfMixedSegments) {
   std::mt19937_64 random(7);
-  Lengths lengths{"mixed", std::vector<std::size_t>(1'500'000)};
-  for (std::size_t& length : lengths.of) length = random() % 200 == 0 ? random() % 12'000 : random() % 4;
-  const auto shape = segments_of<std::int64_t>(lengths);
-  Workspace workspace(shape.elements);
-  const auto values = exact_values<Word>(shape.inputs, 8);
-  expect_sums(workspace, shape, values, DeviceArray<Word>(values).data());
+  for (const std::size_t count : {1'500'000, 2'700'000, 5'000'000}) {
+    Lengths lengths{"mixed", std::vector<std::size_t>(count)};
+    for (std::size_t& length : lengths.of) length = random() % 200 == 0 ? random() % 12'000 : random() % 4;
+    const auto shape = segments_of<std::int64_t>(lengths);
+    Workspace workspace(shape.elements);
+    std::vector<std::uint8_t> bytes(shape.inputs);
+    for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<std::uint8_t>(i * 2654435761U >> 13U);
+    const std::vector<Word> words(bytes.begin(), bytes.end());
+    const auto expected = totals_of(shape, words, std::optional<Word>(0));
+    const auto expect_from = [&](const auto& in) {
+      EXPECT_TRUE(writes(expected, [&](Word* out) { return sum(workspace, in.data(), out, shape.layout); })) << count;
+    };
+    expect_from(DeviceArray<Word>(words));
+    expect_from(DeviceArray<std::uint8_t>(bytes));  // Their totals do not fit in their cells.
+  }
 }
 
 TEST_F(Layouts, ReplayInAGraphWithNewOffsetsAndKeys) {
@@ -204,7 +213,10 @@ TEST_F(Layouts, StayInsideTheirArraysWithBadOffsets) {
   try_bad_offsets<std::int64_t>(40'000, 9000);
 }
 
-TEST_F(Layouts, SurviveMillionsOfBadOffsets) { try_bad_offsets<std::int32_t>(2'000'000, (1U << 20U) + 7); }
+TEST_F(Layouts, SurviveMillionsOfBadOffsets) {
+  try_bad_offsets<std::int32_t>(2'000'000, (1U << 20U) + 7);
+  try_bad_offsets<std::int32_t>(2'000'000, 20'000'000);  // So many make both long and short spans.
+}
 
 // The search takes one more step from each of these counts on.
 TEST_F(Layouts, FindSegmentsWithEveryNumberOfSteps) {

@@ -88,11 +88,12 @@ __host__ __device__ constexpr unsigned segment_reduce_run(std::size_t bytes) {
 }
 /// Each lane closes up to so many segments in a round, whose totals have these bytes.
 __host__ __device__ constexpr int marks_a_lane(std::size_t bytes) { return bytes <= 4 ? 12 : bytes <= 8 ? 8 : 4; }
-// A reduction of segments takes whole waves of warps. It adds a wave once each warp has so many rounds, up to a few.
+// A reduction of segments takes whole waves of warps, each with up to so many rounds.
 constexpr std::size_t segment_warps_in_a_wave = std::size_t{132} * 28;
-constexpr std::size_t rounds_in_a_wave = 16;
-constexpr std::size_t segment_waves = 4;
 constexpr std::size_t most_segment_rounds = 32;
+/// From so many rounds on, each wave takes a few shares of the work, and leaves one share to short spans.
+constexpr std::size_t rounds_worth_short_spans = 12;
+constexpr std::size_t long_span_shares = 7;
 constexpr unsigned least_segment_slack = 64;  // elements by which a cut may move back to the start of a segment
 
 // The direct kernels, for small problems of segments and columns.

@@ -13,17 +13,20 @@ struct SegmentRounds {
   using M = typename Problem::Monoid;
   using L = Local<M>;
   using Source = typename Problem::Input;
+  using Total = typename L::Value;
   static constexpr unsigned cells = tuning::segment_reduce_run(Footprint<Source>::element_bytes) * warp_size;
-  static constexpr int batch = tuning::marks_a_lane(sizeof(typename L::Value));
-  /// Behind its planes, a warp keeps the end flags, and then in their place the totals of the segments that end.
+  static constexpr int batch = tuning::marks_a_lane(sizeof(Total));
+  /// A segment's total takes the cell of its last element if it has that type. Other totals are packed side by side.
+  static constexpr bool packs_totals = !std::is_same_v<Total, LastItem<Source>>;
+  /// Behind its planes, a warp keeps the end flags, and then in their place any packed totals.
   static constexpr unsigned plane_bytes = Footprint<Source>::of(cells);
   static constexpr unsigned warp_bytes =
-      plane_bytes + larger<unsigned>(EndFlags::size_for(cells), sizeof(typename L::Value) * batch * warp_size);
+      plane_bytes + larger<unsigned>(EndFlags::size_for(cells), sizeof(Total) * batch * warp_size);
 
   const Problem& problem;
   const SegmentSlicer& slicer;
   const SegmentSpan span;
-  Storage<Maybe<M>>& first_total;  // of a segment that began before the span
+  Storage<Maybe<M>>& waiting_total;  // of a segment that began before the span
   WarpPlanes planes = WarpPlanes::of<Footprint<Source>>(cells, warp_bytes);
   Cursor at = span.begin;
   typename Segmented<M>::Value so_far = Segmented<M>(problem.combine).identity();
@@ -35,16 +38,24 @@ struct SegmentRounds {
     unsigned count;  // The round has so many elements.
     int closed = 0;  // the segments that end among those
     RunPlace run = {};
+    unsigned begins[batch] = {};  // of the segments, among the round's elements
+    /// Each starts as a segment's closing offset, and becomes the index after its total, or 0 if it has none. One array
+    /// for both saves an instruction for each entry.
     unsigned ends[batch] = {};
 
     [[nodiscard]] __device__ int mark(int i) const { return lane_id() - skew + i * warp_size; }
+
+    /// Whether this lane's i-th entry is one of the first so many marks.
+    [[nodiscard]] __device__ bool is_among(int i, int some) const {
+      return (i > 0 || mark(0) >= 0) && i * warp_size < some - mark(0);
+    }
 
     /// Calls visit(i) for the entries of `ends` that hold the first so many marks.
     template <class Visit>
     __device__ void for_first(int some, const Visit& visit) const {
 #pragma unroll
       for (int i = 0; i < batch; ++i) {
-        if ((i < 2 || i % 2 == 0) && i * warp_size >= skew + some) break;
+        if ((i < 3 || i % 4 == 0) && i * warp_size >= skew + some) break;
         visit(i);
       }
     }
@@ -67,29 +78,43 @@ struct SegmentRounds {
             smaller(smaller(left, +cells), likely_elements)};
   }
 
-  /// Cuts the round short at its last mark, if more follow, and flags the ends of its segments.
+  /// Cuts the round short at its last mark, if more follow.
   __device__ void read_marks(Round& round) const {
-    const auto word_of = slicer.words_from(at);
+    const auto word_of = slicer.words_from(at.segment + round.mark(0));
     const auto origin = static_cast<unsigned>(at.element);
     // Branches between the loads would make each wait for the one before.
 #pragma unroll
-    for (int i = 0; i < batch; ++i)
-      round.ends[i] = (i > 0 || round.mark(i) >= 0) && round.mark(i) < round.marks ? word_of(round.mark(i)) : origin;
-    if (round.marks < marks_left()) round.count = smaller(word_of(round.marks - 1) - origin, round.count);
+    for (int i = 0; i < batch; ++i) round.ends[i] = round.is_among(i, round.marks) ? word_of(i * warp_size) : origin;
+    if (round.marks < marks_left())
+      round.count = smaller(word_of(round.marks - 1 - round.mark(0)) - origin, round.count);
     // A run is an odd number of words, or of wider elements.
     constexpr unsigned unit = larger<unsigned>(4 / sizeof(LastItem<Source>), 1);
     const unsigned items = ((round.count + unit * warp_size - 1) / (unit * warp_size) | 1U) * unit;
     round.run = RunPlace::in_slice(round.count, items, false);
-    if (round.marks == 0) return;
+  }
 
+  /// Counts the segments that close, flags their ends, and notes where their totals will be.
+  __device__ void flag_ends(Round& round) const {
     const EndFlags flags{planes.plane[0].bytes + plane_bytes, round.count};
     flags.clear();
+    int still_open = 0;
+    unsigned packed = 0;
+    unsigned earlier = 0;
     round.for_first(round.marks, [&](int i) {
-      const unsigned end = round.ends[i] = smaller(round.ends[i] - origin, elements_left());
-      if (end <= round.count) flags.set(end);
-      round.closed += end <= round.count && round.mark(i) < round.marks ? 1 : 0;
+      const unsigned end = smaller(round.ends[i] - static_cast<unsigned>(at.element), elements_left());
+      round.begins[i] = broadcast(lane_id() < warp_size - 1 ? end : earlier, lane_id() + warp_size - 1);
+      earlier = end;
+      still_open += end > round.count ? 1 : 0;
+      const bool has_total = end > round.begins[i] && end <= round.count;
+      if (has_total) flags.set(end);
+      round.ends[i] = has_total ? end : 0;
+      if constexpr (packs_totals) {
+        const unsigned with_total = __ballot_sync(all_lanes, has_total);
+        if (has_total) round.ends[i] = packed + __popc(with_total << (warp_size - 1 - lane_id()));
+        packed += __popc(with_total);
+      }
     });
-    round.closed = broadcast(warp_reduce(Adder<int>{}, round.closed), 0) - round.skew;
+    round.closed = round.marks - broadcast(warp_reduce(Adder<int>{}, still_open), 0);
     if (round.closed > 0) round.run.ends = flags.of_run(round.run.start, round.run.length);
     slicer.prefetch_offsets(at.segment + round.marks, round.closed);
   }
@@ -100,19 +125,21 @@ struct SegmentRounds {
     Round round = plan_round();
     const DenseSlice slice{at.element, round.count};
     SliceLoader<DenseSlice> loader{slice, planes};
-    const auto staged = stage<LastItem<Source>>(problem.source, loader, [&] { read_marks(round); });
+    const auto staged = stage<LastItem<Source>>(problem.source, loader, [&] {
+      read_marks(round);
+      if (round.marks > 0) flag_ends(round);
+    });
 
-    // The totals of the segments that end go side by side, and the first in each run lacks what came before the run.
+    // The first total in each run lacks what came before the run.
     const RunPlace& run = round.run;
-    auto* const totals = reinterpret_cast<typename L::Value*>(planes.plane[0].bytes + plane_bytes);
-    auto* const own =
-        totals + (round.closed > 0 ? warp_scan<tuning::part_block>(Adder<unsigned>{}, __popcll(run.ends)).before : 0);
-    auto* next = own;
+    Total* const totals = totals_of(staged);
+    Total* const first = totals + first_total_of(round);
+    Total* next = first;
     const auto open = close_parts(
         local, [&](unsigned i) { return staged[i]; }, run.start, run.length, run.ends,
-        [&](unsigned /*i*/, const typename L::Value& total) { *next++ = total; });
+        [&](unsigned i, const Total& total) { (packs_totals ? *next++ : totals[i]) = total; });
     const auto lanes = warp_scan<tuning::part_block>(join, {open, run.ends != 0 ? 1U : 0U});
-    if (run.ends != 0) *own = join.padded.unwrap(join.padded(lanes.before.open, join.padded.wrap(*own)));
+    if (run.ends != 0) *first = join.padded.unwrap(join.padded(lanes.before.open, join.padded.wrap(*first)));
     SharedBuffer::vacate();  // Its fence would wait for the stores, so it comes before them.
     if (round.closed > 0) store_totals(round, totals);
 
@@ -123,26 +150,43 @@ struct SegmentRounds {
     __syncwarp();
   }
 
-  /// `totals` has those of the closed segments that are not empty.
-  __device__ void store_totals(const Round& round, const typename L::Value* totals) {
-    const auto put = problem.results_from(at.segment + round.mark(0));
+  template <class Staged>
+  [[nodiscard]] __device__ Total* totals_of([[maybe_unused]] const Staged& staged) const {
+    if constexpr (packs_totals) {
+      return reinterpret_cast<Total*>(planes.plane[0].bytes + plane_bytes);
+    } else {
+      return const_cast<Total*>(last_array(staged).in);
+    }
+  }
+
+  /// The index of the first total in this lane's run, if it has any. A whole warp calls it.
+  __device__ static unsigned first_total_of(const Round& round) {
+    if (!packs_totals) return round.run.start + larger(first_closed_by(round.run.ends), 1U) - 1;
+    return round.closed > 0 ? warp_scan<tuning::part_block>(Adder<unsigned>{}, __popcll(round.run.ends)).before : 0;
+  }
+
+  __device__ void store_totals(const Round& round, const Total* totals) {
+    const Padded<M> padded(problem.combine);
+    const auto out = from(problem.sink, at.segment + round.mark(0));
+    const auto result_of = problem.results();
     round.for_first(round.closed, [&](int i) {
-      const int mark = round.mark(i);
-      const unsigned earlier = lane_id() < warp_size - 1 ? round.ends[i] : i > 0 ? round.ends[larger(i - 1, 0)] : 0;
-      const unsigned begin = broadcast(earlier, lane_id() + warp_size - 1);
-      const bool is_filled = mark < round.closed && round.ends[i] > begin;
-      const unsigned filled = __ballot_sync(all_lanes, is_filled);
-      const int rank = __popc(filled & ((1U << lane_id()) - 1));
-      const auto own = Padded<L>::wrap(is_filled ? totals[rank] : blank<typename L::Value>().value);
-      totals += __popc(filled);
-      Maybe<M> total = L::in_part(own, 0 - std::size_t{begin});
-      const bool is_first = i == 0 && mark == 0;
-      if (is_first && is_filled)
-        total = Padded<M>(problem.combine)(so_far.open, L::in_part(own, at.element - slicer.start_of(at.segment)));
-      if (is_first && span.starts_midway && at.segment == span.begin.segment) {
-        first_total.value = total;
-      } else if ((i > 0 || mark >= 0) && mark < round.closed) {
-        put(std::ptrdiff_t{i} * warp_size, total, is_filled);
+      const bool has_total = round.ends[i] > 0;
+      const auto total_from = [&](std::size_t first) {
+        return L::in_part(Padded<L>::wrap(totals[round.ends[i] - 1]), first);
+      };
+      if (i == 0 && round.mark(0) == 0) {
+        const Maybe<M> total =
+            has_total ? padded(so_far.open, total_from(at.element - slicer.start_of(at.segment))) : padded.identity();
+        if (span.starts_midway && at.segment == span.begin.segment) {
+          waiting_total.value = total;
+        } else {
+          out.put(0, result_of(total, has_total));
+        }
+      } else {
+        // With the result ready before its condition, the store needs no branch.
+        auto result = result_of(padded.identity(), false);
+        if (has_total) result = result_of(total_from(0 - std::size_t{round.begins[i]}), true);
+        if (round.is_among(i, round.closed)) out.put(std::ptrdiff_t{i} * warp_size, result);
       }
     });
   }
@@ -157,16 +201,16 @@ __global__ __launch_bounds__(tuning::part_block, segment_reductions_resident<Pro
     const SegmentedRoute<Segmented<typename Problem::Monoid>> route, const SegmentSlicer slicer,
     const Problem problem) {
   using M = typename Problem::Monoid;
-  __shared__ Run<Maybe<M>, tuning::part_warps> first_totals;
+  __shared__ Run<Maybe<M>, tuning::part_warps> waiting_totals;
   const Segmented<M> join(problem.combine);
   take_turn_in_stream(gridDim.x <= tuning::brief_blocks, [] {});
   Link link = route.link();
   route.begin(link);
 
-  SegmentRounds<Problem> rounds{problem, slicer, slicer.seek(), first_totals.item[warp_id()]};
+  SegmentRounds<Problem> rounds{problem, slicer, slicer.seek(), waiting_totals.item[warp_id()]};
   const auto [begin, end, starts_midway] = rounds.span;
   // With many rounds the memory is busy anyway, and a prefetch only costs.
-  if (slicer.span <= 2 * rounds.cells)
+  if (slicer.longest_span() <= 2 * rounds.cells)
     prefetch_elements(problem.source, begin.element + rounds.cells,
                       count_from(begin.element + rounds.cells, rounds.cells, end.element));
 #pragma unroll 1
@@ -177,7 +221,24 @@ __global__ __launch_bounds__(tuning::part_block, segment_reductions_resident<Pro
   link.wants_carry = __syncthreads_or(waits) != 0 && starts_midway;
   const auto before = route.before_warp(join, link, rounds.so_far);
   if (waits && lane_id() == 0)
-    problem.results_from(begin.segment)(0, join.padded(before.open, rounds.first_total.value));
+    problem.results_from(begin.segment)(0, join.padded(before.open, rounds.waiting_total.value));
+}
+
+/// Whole waves of warps take equal spans. Long spans finish at different times, so short ones then fill the gaps.
+template <class Offset>
+SegmentSlicer slicer_for_rounds(const Segments<Offset>& segments, unsigned cells, unsigned mark_places) {
+  const std::size_t in_one_wave = divide_up(segments.n + segments.count * mark_places, tuning::segment_warps_in_a_wave);
+  if (in_one_wave < tuning::rounds_worth_short_spans * cells)
+    return SegmentSlicer::of(segments, false, cells, in_one_wave, mark_places);
+
+  const std::size_t waves = divide_up(in_one_wave, tuning::most_segment_rounds * cells);
+  const std::size_t share = in_one_wave / (waves * tuning::long_span_shares + 1);
+  // A short span has a little less than a share, but enough to repay its search.
+  const std::size_t short_span = larger<std::size_t>(share * 3 / 4, 2 * cells);
+  SegmentSlicer slicer = SegmentSlicer::of(segments, false, cells, short_span, mark_places);
+  slicer.long_spans = waves * tuning::segment_warps_in_a_wave;
+  slicer.extra_places = static_cast<unsigned>(share * tuning::long_span_shares - short_span);
+  return slicer;
 }
 
 template <class Offset, class Problem>
@@ -186,11 +247,7 @@ cudaError_t reduce_layout(const Segments<Offset>& segments, const Problem& probl
   using Rounds = SegmentRounds<Problem>;
   // A round's marks take about as many places as its elements could.
   const unsigned mark_places = larger<unsigned>(Rounds::cells / (Rounds::batch * warp_size), 1);
-  const std::size_t in_one_wave = divide_up(segments.n + segments.count * mark_places, tuning::segment_warps_in_a_wave);
-  const std::size_t waves =
-      smaller<std::size_t>(divide_up(in_one_wave, tuning::rounds_in_a_wave * Rounds::cells), tuning::segment_waves);
-  const std::size_t span = smaller(divide_up(in_one_wave, waves), tuning::most_segment_rounds * Rounds::cells);
-  const auto slicer = SegmentSlicer::of(segments, false, Rounds::cells, span, mark_places);
+  const SegmentSlicer slicer = slicer_for_rounds(segments, Rounds::cells, mark_places);
   return launch_chains(reduce_segments_kernel<Problem>, chains_of(slicer), tuning::part_block,
                        tuning::part_warps * Rounds::warp_bytes, scratch, stream, slicer, problem);
 }

@@ -36,7 +36,9 @@ struct SegmentSlicer {
   unsigned capacity;     // of a slice
   unsigned mark_places;  // Each mark takes so many places in the line.
   unsigned span = 0;
-  unsigned slack = 0;  // A cut moves back by up to so many elements.
+  unsigned slack = 0;          // A cut moves back by up to so many elements.
+  std::size_t long_spans = 0;  // So many spans at the start have extra places.
+  unsigned extra_places = 0;
   int search_shift = 0;
   std::size_t lookahead = 0;  // A scan asks L2 for the offsets that lie so many further on.
 
@@ -58,7 +60,8 @@ struct SegmentSlicer {
   static constexpr int most_blocks(unsigned element_bytes) { return element_bytes <= 4 ? 9 : 6; }
   [[nodiscard]] __host__ __device__ unsigned cells() const { return capacity; }
   [[nodiscard]] __host__ __device__ std::size_t places() const { return n + count * mark_places; }
-  [[nodiscard]] std::size_t slices() const { return divide_up(places(), span); }
+  [[nodiscard]] __device__ unsigned longest_span() const { return span + extra_places; }
+  [[nodiscard]] std::size_t slices() const { return divide_up(places() - long_spans * extra_places, span); }
   [[nodiscard]] std::size_t slices_in_a_chain() const { return slices(); }
   __device__ static bool cuts_parts() { return true; }
 
@@ -67,11 +70,10 @@ struct SegmentSlicer {
     return offsets.start_of(segment, static_cast<Index>(n));
   }
 
-  /// Returns a function from j to the lower word of the offset that ends the cursor's j-th segment. Inside a span, that
-  /// is enough.
+  /// Returns a function from j to the lower word of the offset that ends `segment + j`. Inside a span, that is enough.
   // NOLINTNEXTLINE(modernize-use-nodiscard): for the host, CUDA 12 makes this return void.
-  __device__ auto words_from(const Cursor& cursor) const {
-    return [first = ptx::as_base(offsets.address_of(cursor.segment + 1)), words = offsets.step](int j) {
+  __device__ auto words_from(std::size_t segment) const {
+    return [first = ptx::as_base(offsets.address_of(segment + 1)), words = offsets.step](int j) {
       return first[static_cast<std::ptrdiff_t>(j * words)];
     };
   }
@@ -90,7 +92,8 @@ struct SegmentSlicer {
   template <class Index>
   __device__ SegmentSpan search(Index warp) const {
     const auto segments = static_cast<Index>(count);
-    const Index cuts[] = {warp * span, (warp + 1) * span};
+    const auto cut_before = [&](Index k) { return k * span + smaller<Index>(k, long_spans) * extra_places; };
+    const Index cuts[] = {cut_before(warp), cut_before(warp + 1)};
     // A mark that lies right at a cut stays with its segment's last element, unless no span comes before.
     const Index limits[] = {cuts[0] + (warp > 0 ? mark_places : 0), cuts[1] + mark_places};
     Index marks[2] = {};
@@ -119,7 +122,7 @@ struct SegmentSlicer {
     const auto within = [](Index end, Index begin, Index most) { return smaller(larger(end, begin), begin + most); };
     const Index first = element_at_cut(0);
     return {{first, marks[0]},
-            {within(element_at_cut(1), first, span + slack), within(marks[1], marks[0], span + 1)},
+            {within(element_at_cut(1), first, longest_span() + slack), within(marks[1], marks[0], longest_span() + 1)},
             first != starts[0]};
   }
 
@@ -145,7 +148,9 @@ struct SegmentSlicer {
     if (marks > 0) {
       const EndFlags flags{buffer.bytes, elements};
       const auto bias = static_cast<unsigned>((reverse ? n : 0) - begin.element);
-      const auto end_of = [&, word_of = words_from(begin)](int j) { return word_of(j) * (reverse ? -1 : 1) + bias; };
+      const auto end_of = [&, word_of = words_from(begin.segment)](int j) {
+        return word_of(j) * (reverse ? -1 : 1) + bias;
+      };
       flags.clear();
       if (marks <= warp_size) flags.set(smaller(end_of(smaller(lane_id(), marks - 1)), elements));
 #pragma unroll 1

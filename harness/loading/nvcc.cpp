@@ -75,7 +75,8 @@ std::set<fs::path> searched_folders(const Words& sources, const Words& flags) {
   static const std::regex option("^(-I|-isystem|--include-path|--system-include)=?");
   std::set<fs::path> folders;
   for (const std::string& source : sources) folders.insert(fs::path(source).parent_path());
-  for (const std::string& flag : flags) folders.insert(std::regex_replace(flag, option, ""));
+  const Words implied = CLI::detail::split_up(value_of("NVCC_PREPEND_FLAGS") + ' ' + value_of("NVCC_APPEND_FLAGS"));
+  for (const std::string& flag : flags + implied) folders.insert(std::regex_replace(flag, option, ""));
   for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
     for (const std::string& folder : CLI::detail::split(value_of(variable), ':')) folders.insert(folder);
   }

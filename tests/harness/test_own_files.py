@@ -233,7 +233,12 @@ def test_a_build_is_kept_until_the_file_a_header_or_a_flag_changes(sumscan, repo
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "earlier_folder", "variable"),
-    [("choice.h", ".", None), ("inner/choice.h", "first", None), ("choice.h", "first", "CPATH")],
+    [
+        ("choice.h", ".", None),
+        ("inner/choice.h", "first", None),
+        ("choice.h", "first", "CPATH"),
+        ("choice.h", "first", "NVCC_APPEND_FLAGS"),
+    ],
 )
 def test_a_new_header_that_hides_another_is_compiled(sumscan, tmp_path, name, earlier_folder, variable):
     for folder in ("first/inner", "last/inner"):
@@ -241,7 +246,8 @@ def test_a_new_header_that_hides_another_is_compiled(sumscan, tmp_path, name, ea
     (tmp_path / "last" / name).write_text("#define ONLY_RIGHT\n")
     (tmp_path / "k.cu").write_text(f'#include "{name}"\n#include "{FILES}/on_the_cpu.cu"\n')
     first, last = tmp_path / "first", tmp_path / "last"
-    flags, environment = ([], {variable: f"{first}:{last}"}) if variable else (["-I", first, "-I", last], {})
+    values = {"CPATH": f"{first}:{last}", "NVCC_APPEND_FLAGS": f"-I{first} -I {last}"}
+    flags, environment = ([], {variable: values[variable]}) if variable else (["-I", first, "-I", last], {})
 
     def rows():
         (tmp_path / "out.json").unlink(missing_ok=True)

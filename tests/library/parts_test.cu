@@ -350,7 +350,7 @@ TEST_F(FewSlots, ColumnsGoRoundThemInLaps) {
     detail::Chains<Word, true> chains{{scratch}, detail::tiles_to_scan<Problem>(columns, true).chains()};
     ASSERT_GT(chains.share_out_slots(), 0);
     ASSERT_GT(chains.laps, 4);
-    expect_scans(shape, [&](const Word* in, Word* out) {
+    expect_scans(shape, [&](const auto* in, auto* out) {
       return detail::scan_layout(shape.layout, Problem{{in}, {out}, {}, {}}, scratch, nullptr);
     });
   }
@@ -359,7 +359,7 @@ TEST_F(FewSlots, ColumnsGoRoundThemInLaps) {
 TEST_F(FewSlots, SegmentsGoRoundThemInLaps) {
   for (const Lengths& lengths : distributions(1'500'000, 1, Scale::large)) {
     const auto shape = segments_of<int>(lengths);
-    expect_scans(shape, [&](const Word* in, Word* out) {
+    expect_scans(shape, [&](const auto* in, auto* out) {
       const Problem problem{{in}, {out}, {}, {}};
       return detail::scan_layout(shape.layout, problem, first_words(680), nullptr);
     });
@@ -369,7 +369,7 @@ TEST_F(FewSlots, SegmentsGoRoundThemInLaps) {
 // The first has room for six rows in a launch, and the second for a third of a row.
 TEST_F(FewSlots, LongRowsTakeSeveralLaunches) {
   for (const Rows& rows : {Rows{20, 30'000, 30'001}, Rows{2, 600'000}}) {
-    expect_scans(shape_of(rows), [&](const Word* in, Word* out) {
+    expect_scans(shape_of(rows), [&](const auto* in, auto* out) {
       using M = detail::Adder<Word>;
       const detail::LongRowsProblem<true, false, detail::Elements<Word>, M, detail::Outputs<Word>> problem{
           {{in}, {out}, rows.width, {}}, rows.stride};

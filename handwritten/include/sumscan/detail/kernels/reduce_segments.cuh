@@ -234,7 +234,7 @@ SegmentSlicer slicer_for_rounds(const Segments<Offset>& segments, unsigned cells
   const std::size_t waves = divide_up(in_one_wave, tuning::most_segment_rounds * cells);
   const std::size_t share = in_one_wave / (waves * tuning::long_span_shares + 1);
   // A short span has a little less than a share, but enough to repay its search.
-  const std::size_t short_span = larger<std::size_t>(share * 3 / 4, 2 * cells);
+  const std::size_t short_span = larger(share * 3 / 4, std::size_t{2} * cells);
   SegmentSlicer slicer = SegmentSlicer::of(segments, false, cells, short_span, mark_places);
   slicer.long_spans = waves * tuning::segment_warps_in_a_wave;
   slicer.extra_places = static_cast<unsigned>(share * tuning::long_span_shares - short_span);

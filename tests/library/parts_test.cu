@@ -8,8 +8,8 @@ using Word = std::uint32_t;
 using Parts = Scaled;
 AT_BOTH_SCALES(Parts);
 
-template <class Layout>
-void expect_sums(Workspace& workspace, const Shape<Layout>& shape, const std::vector<Word>& values, const Word* in) {
+template <class Layout, class In>
+void expect_sums(Workspace& workspace, const Shape<Layout>& shape, const std::vector<Word>& values, const In* in) {
   EXPECT_TRUE(writes(totals_of(shape, values, std::optional<Word>(0)), [&](Word* out) {
     return sum(workspace, in, out, shape.layout);
   })) << shape.name;
@@ -78,23 +78,19 @@ TEST_F(Layouts, TakeMillionsOfEmptySegmentsWithASmallWorkspace) {
   expect_sums_and_scans(segments_of<std::int32_t>(lengths));
 }
 
-// Only so many give each warp several rounds. The second count adds short spans, and the third a wave of long ones.
+// The first count gives each warp several rounds. The second adds short spans, and the third another wave of long ones.
 TEST_F(Layouts, SumMillionsOfMixedSegments) {
   std::mt19937_64 random(7);
   for (const std::size_t count : {1'500'000, 2'700'000, 5'000'000}) {
-    Lengths lengths{"mixed", std::vector<std::size_t>(count)};
+    Lengths lengths{std::to_string(count) + " mixed", std::vector<std::size_t>(count)};
     for (std::size_t& length : lengths.of) length = random() % 200 == 0 ? random() % 12'000 : random() % 4;
     const auto shape = segments_of<std::int64_t>(lengths);
     Workspace workspace(shape.elements);
-    std::vector<std::uint8_t> bytes(shape.inputs);
-    for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<std::uint8_t>(i * 2654435761U >> 13U);
-    const std::vector<Word> words(bytes.begin(), bytes.end());
-    const auto expected = totals_of(shape, words, std::optional<Word>(0));
-    const auto expect_from = [&](const auto& in) {
-      EXPECT_TRUE(writes(expected, [&](Word* out) { return sum(workspace, in.data(), out, shape.layout); })) << count;
-    };
-    expect_from(DeviceArray<Word>(words));
-    expect_from(DeviceArray<std::uint8_t>(bytes));  // Their totals do not fit in their cells.
+    const auto values = exact_values<Word>(shape.inputs, 8);
+    expect_sums(workspace, shape, values, DeviceArray<Word>(values).data());
+    // The totals of bytes do not fit in their cells.
+    const auto bytes = exact_values<std::uint8_t>(shape.inputs, 8);
+    expect_sums(workspace, shape, {bytes.begin(), bytes.end()}, DeviceArray<std::uint8_t>(bytes).data());
   }
 }
 
@@ -215,7 +211,7 @@ TEST_F(Layouts, StayInsideTheirArraysWithBadOffsets) {
 
 TEST_F(Layouts, SurviveMillionsOfBadOffsets) {
   try_bad_offsets<std::int32_t>(2'000'000, (1U << 20U) + 7);
-  try_bad_offsets<std::int32_t>(2'000'000, 20'000'000);  // So many make both long and short spans.
+  try_bad_offsets<std::int32_t>(2'000'000, 20'000'000);  // This count makes both long and short spans.
 }
 
 // The search takes one more step from each of these counts on.
@@ -323,7 +319,8 @@ class FewSlots : public GpuTest {
 
   [[nodiscard]] detail::Scratch first_words(unsigned words) const { return {workspace.scratch().header, words}; }
 
-  /// Calls scan(in, out) several times over, with other data each time, while the stamp wraps round.
+  /// Calls scan(in, out) several times over, with other data each time, while the stamp wraps round. Its
+  /// parameters are `auto`, since nvcc warns about shared memory if a Problem is built outside a template.
   template <class Layout, class Scan>
   void expect_scans(const Shape<Layout>& shape, const Scan& scan) {
     const std::uint64_t stamp = detail::last_stamp - 2;

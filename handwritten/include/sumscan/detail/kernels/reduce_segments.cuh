@@ -38,14 +38,14 @@ struct SegmentRounds {
     unsigned count;  // The round has so many elements.
     int closed = 0;  // the segments that end among those
     RunPlace run = {};
-    unsigned begins[batch] = {};  // of the segments, among the round's elements
-    /// Each starts as a segment's closing offset, and becomes the index after its total, or 0 if it has none. One array
-    /// for both saves an instruction for each entry.
+    unsigned begins[batch] = {};  // Each segment begins after so many of the round's elements.
+    /// An entry first holds its segment's closing offset, and then the index after that segment's total, or 0 if it has
+    /// none. A second array would cost an instruction for each entry.
     unsigned ends[batch] = {};
 
     [[nodiscard]] __device__ int mark(int i) const { return lane_id() - skew + i * warp_size; }
 
-    /// Whether this lane's i-th entry is one of the first so many marks.
+    /// Tells whether this lane's i-th entry is one of the first so many marks.
     [[nodiscard]] __device__ bool is_among(int i, int some) const {
       return (i > 0 || mark(0) >= 0) && i * warp_size < some - mark(0);
     }
@@ -159,7 +159,7 @@ struct SegmentRounds {
     }
   }
 
-  /// The index of the first total in this lane's run, if it has any. A whole warp calls it.
+  /// Returns the index of the first total in this lane's run, if it has any. A whole warp calls it.
   __device__ static unsigned first_total_of(const Round& round) {
     if (!packs_totals) return round.run.start + larger(first_closed_by(round.run.ends), 1U) - 1;
     return round.closed > 0 ? warp_scan<tuning::part_block>(Adder<unsigned>{}, __popcll(round.run.ends)).before : 0;
